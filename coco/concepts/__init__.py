@@ -1,0 +1,1 @@
+"""What translates what: Anymalign's concepts, and word links."""

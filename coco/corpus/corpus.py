@@ -1,0 +1,116 @@
+"""A sentence-aligned corpus: sentence IDs, and editions that have a sentence or a gap for each."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from coco.corpus.edition import Edition, tokenize_edition
+from coco.corpus.languages import find_edition
+from coco.errors import CocoError
+from coco.parallel import thread_map
+
+
+class Note(NamedTuple):
+    """Something that a reader noticed, such as a repeated ID. The corpus check reports it."""
+
+    edition: str
+    problem: str
+    detail: str
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus:
+    """`corpus[name]` is an edition's arrays; a language code stands for the language's first edition."""
+
+    ids: list[str]
+    parts: Mapping[str, Edition]
+    notes: tuple[Note, ...] = ()
+    credit: str = ""  # source and licence, for a named data set
+
+    @classmethod
+    def from_texts(
+        cls, texts: Mapping[str, Sequence[str]], ids: Sequence[str] | None = None, keep_tokens: bool = False
+    ) -> Corpus:
+        """A corpus from equally long lists of sentences, one list an edition, numbered from "1" by default."""
+        sizes = {name: len(sentences) for name, sentences in texts.items()}
+        ids = [str(row + 1) for row in range(max(sizes.values(), default=0))] if ids is None else list(ids)
+        if set(sizes.values()) - {len(ids)}:
+            listed = ", ".join(f"{name} has {size}" for name, size in sizes.items())
+            raise CocoError(f"Every edition needs {len(ids)} sentences, but {listed}.")
+        if len(set(ids)) < len(ids):
+            raise CocoError("Two sentences have the same ID.")
+        parts = thread_map(lambda name: tokenize_edition(name, texts[name], keep_tokens), texts, "Tokenising")
+        return cls(ids, dict(zip(texts, parts, strict=True)))
+
+    @property
+    def editions(self) -> list[str]:
+        return list(self.parts)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, edition: str) -> Edition:
+        return self.parts[self.edition(edition)]
+
+    def __repr__(self) -> str:
+        return f"<Corpus: {len(self.parts):,} editions, {len(self):,} sentences>"
+
+    def edition(self, name: str) -> str:
+        """The full name of the edition that `name` stands for."""
+        return find_edition(name, self.parts)
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        """The position of each sentence ID."""
+        return {sentence: row for row, sentence in enumerate(self.ids)}
+
+    def row(self, sentence: str) -> int:
+        if str(sentence) not in self.rows:
+            raise CocoError(f"There is no sentence with the ID {sentence!r}.")
+        return self.rows[str(sentence)]
+
+    def tokens(self, edition: str, sentence: str) -> list[str]:
+        """The tokens of a sentence; none where the edition lacks it."""
+        return self[edition].sentence(self.row(sentence))
+
+    def text(self, edition: str, sentence: str) -> str:
+        """A sentence as written; "" where the edition lacks it."""
+        return self[edition].text[self.row(sentence)].as_py()
+
+    def select(self, editions: Iterable[str]) -> Corpus:
+        """A corpus with only these editions, in this order."""
+        parts = {self.edition(name): self[name] for name in editions}
+        return replace(self, parts=parts, notes=tuple(note for note in self.notes if note.edition in parts))
+
+    def keep(self, ids: Iterable[str]) -> Corpus:
+        """A corpus with only these sentences, in its own order. IDs that it lacks are passed over."""
+        return self._take(np.flatnonzero(self._among(ids)))
+
+    def drop(self, ids: Iterable[str]) -> Corpus:
+        """A corpus without these sentences, and without the words that only they had."""
+        return self._take(np.flatnonzero(~self._among(ids)))
+
+    def fingerprint(self) -> str:
+        """A hash of the IDs, edition names and tokens."""
+        digest = hashlib.sha256("\n".join(self.ids).encode())
+        for name, part in self.parts.items():
+            digest.update("\n".join([name, *part.vocabulary.to_pylist()]).encode())
+            digest.update(part.tokens.data)
+            digest.update(part.offsets.data)
+        return digest.hexdigest()
+
+    def _among(self, ids: Iterable[str]) -> np.ndarray:
+        chosen = {ids} if isinstance(ids, str) else set(map(str, ids))
+        return np.array([sentence in chosen for sentence in self.ids], bool)
+
+    def _take(self, rows: np.ndarray) -> Corpus:
+        parts = thread_map(lambda part: part.take(rows), self.parts.values())
+        return replace(
+            self, ids=[self.ids[row] for row in rows], parts=dict(zip(self.parts, parts, strict=True))
+        )

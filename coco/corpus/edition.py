@@ -1,0 +1,121 @@
+"""One edition of a corpus, as flat arrays."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from coco.corpus.languages import language_of
+from coco.corpus.tokenizer import BREAK, Tokenizer, learn_tokenizer
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+_HABIT_SAMPLE = 1500  # sentences from which the tokeniser learns
+
+
+@dataclass(frozen=True, eq=False)
+class Edition:
+    """Sentence `i` is `tokens[offsets[i]:offsets[i + 1]]`, and is empty where the edition lacks it."""
+
+    vocabulary: pa.Array  # every word that occurs, most frequent first; a token is a position here
+    tokens: np.ndarray  # int32
+    offsets: np.ndarray  # int64, one more than the corpus has sentences
+    tokenizer: Tokenizer
+    read_text: Callable[[], pa.Array]  # a call, so that a saved space reads text only when it is shown
+
+    @cached_property
+    def text(self) -> pa.Array:
+        """The sentences as written; "" where the edition lacks one."""
+        return self.read_text()
+
+    @cached_property
+    def words(self) -> list[str]:
+        return self.vocabulary.to_pylist()
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.tokens, minlength=len(self.vocabulary))
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return np.diff(self.offsets)
+
+    def sentence(self, row: int) -> list[str]:
+        return self.vocabulary.take(self.tokens[self.offsets[row] : self.offsets[row + 1]]).to_pylist()
+
+    def rows_with(self, word: str) -> np.ndarray:
+        """The sentences, by position, that hold `word`. A phrase has spaces between its tokens."""
+        first, *rest = (pc.index(self.vocabulary, part).as_py() for part in word.split(" "))
+        places = np.flatnonzero(self.tokens == first)
+        rows = np.searchsorted(self.offsets, places, side="right") - 1
+        for step, token in enumerate(rest, 1):
+            inside = places + step < self.offsets[rows + 1]
+            inside[inside] = self.tokens[places[inside] + step] == token
+            places, rows = places[inside], rows[inside]
+        return np.unique(rows)
+
+    def matrix(self) -> csr_array:
+        """Sentences × words: how often each word occurs in each sentence, in float32."""
+        from scipy.sparse import csr_array
+
+        shape = (len(self.offsets) - 1, len(self.vocabulary))
+        offsets = self.offsets.astype(np.int32 if len(self.tokens) < 2**31 else np.int64)
+        matrix = csr_array((np.ones(len(self.tokens), np.float32), self.tokens.copy(), offsets), shape)
+        matrix.sum_duplicates()
+        return matrix
+
+    def take(self, rows: np.ndarray) -> Edition:
+        """The sentences at `rows`, where -1 gives an empty one. Words that no longer occur are forgotten."""
+        rows = np.asarray(rows, np.int64)
+        tokens, offsets = gather(self.tokens, self.offsets, rows)
+        text = self.text.take(pa.array(rows, mask=rows < 0)).fill_null("")
+        return _ranked(self.vocabulary, tokens, offsets, self.tokenizer, text)
+
+
+def gather(values: np.ndarray, offsets: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Pick `rows` of a ragged array, as new values and offsets. Row -1 is empty."""
+    starts = offsets[rows]
+    lengths = offsets[np.where(rows < 0, rows, rows + 1)] - starts
+    ends = np.concatenate([[0], np.cumsum(lengths)])
+    return values[np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1])], ends
+
+
+def tokenize_edition(name: str, sentences: Sequence[str], keep_tokens: bool = False) -> Edition:
+    """Tokenise an edition's sentences. Each distinct run between spaces is looked at once."""
+    composed = [unicodedata.normalize("NFC", sentence) for sentence in sentences]
+    present = [sentence for sentence in composed if sentence]
+    sample = present[:: max(1, len(present) // _HABIT_SAMPLE)]
+    tokenizer = Tokenizer(keep_tokens=True) if keep_tokens else learn_tokenizer(sample, language_of(name))
+
+    text = pa.array(composed, pa.large_string())
+    runs = pc.ascii_split_whitespace(text)
+    distinct = runs.flatten().dictionary_encode()
+    pieces = pa.array([BREAK, *tokenizer.batch(distinct.dictionary.to_pylist())]).dictionary_encode()
+    codes = pieces.indices.to_numpy()  # BREAK is 0, and stands before and after the tokens of each run
+    breaks = np.flatnonzero(codes == 0)
+    tokens, run_offsets = gather(
+        codes[codes != 0], breaks - np.arange(len(breaks)), distinct.indices.to_numpy()
+    )
+    return _ranked(pieces.dictionary, tokens, run_offsets[runs.offsets.to_numpy()], tokenizer, text)
+
+
+def _ranked(
+    words: pa.Array, tokens: np.ndarray, offsets: np.ndarray, tokenizer: Tokenizer, text: pa.Array
+) -> Edition:
+    """Number the words that occur by falling frequency, then by spelling."""
+    counts = np.bincount(tokens, minlength=len(words))
+    ranking = pc.sort_indices(
+        pa.table({"n": counts, "word": words}), [("n", "descending"), ("word", "ascending")]
+    )
+    order = ranking.to_numpy()[: np.count_nonzero(counts)]
+    rank = np.zeros(len(words), np.int32)
+    rank[order] = np.arange(len(order))
+    return Edition(words.take(order), rank[tokens], offsets, tokenizer, lambda: text)

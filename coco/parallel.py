@@ -1,0 +1,45 @@
+"""Independent pieces of work, run side by side with results in order."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sized
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from coco.errors import CocoError
+from coco.progress import track
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def thread_count() -> int:
+    """`COCO_THREADS`, or the number of cores. Results never depend on it."""
+    setting = os.environ.get("COCO_THREADS") or str(os.cpu_count() or 1)
+    if not setting.isdecimal() or int(setting) < 1:
+        raise CocoError(f"COCO_THREADS must be a whole number from 1 up, not {setting!r}.")
+    return int(setting)
+
+
+def thread_map(function: Callable[[T], R], items: Iterable[T], label: str | None = None) -> Iterator[R]:
+    """Yield `function(item)` for each item, computed on threads, with progress if there is a `label`.
+
+    Only a few items run ahead of the reader, so memory stays flat and Ctrl-C waits for those alone.
+    """
+    results = _in_order(function, items)
+    return track(results, label, len(items) if isinstance(items, Sized) else None) if label else results
+
+
+def _in_order(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    threads = thread_count()
+    pool = ThreadPoolExecutor(threads)
+    pending: deque[Future[R]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(function, item))
+            if len(pending) > 2 * threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

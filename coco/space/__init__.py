@@ -1,0 +1,1 @@
+"""The shared word space: look-up, round trips, sentence vectors, saving and export."""
