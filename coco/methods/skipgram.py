@@ -1,0 +1,208 @@
+"""Skip-gram with negative sampling on lines of two tokens, an ID and a word.
+
+The lines never exist: they are a sparse words × IDs matrix, whose entries say how often a line is trained in
+an epoch. Fractions are allowed. Only the direction from word to ID moves the word vectors that are kept, so
+only that is trained, with negatives drawn from the IDs. `trainer="gensim"` runs word2vec itself instead.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import njit
+from scipy.sparse import csr_array, vstack
+
+from coco.corpus.corpus import Corpus
+from coco.errors import CocoError, require_at_least
+from coco.methods.grid import CERTAIN, Cells, Grid, batches, cut, make_grid
+from coco.parallel import thread_map
+from coco.progress import track
+from coco.space.space import Space
+from coco.space.table import make_table
+
+_DEFAULTS = {"numba": (20, 0.1), "gensim": (100, 0.025)}  # epochs and learning rate
+_MAX_DIMENSIONS = 2000
+_LANES = 8  # vectors are padded with zeros to a multiple of this
+_NOISE = 1 << 13  # entries in a block's table of negatives
+_SIGMOID = (1 / (1 + np.exp(-np.linspace(-8, 8, 1025)))).astype(np.float32)
+
+
+class _Batch(NamedTuple):
+    cells: Cells
+    vectors: np.ndarray
+    rows: list[np.ndarray]  # for each matrix in the batch, where its words are in `vectors`
+
+
+def resolve(
+    dimensions: int = 100, epochs: int | None = None, rate: float | None = None, trainer: str = "numba"
+) -> dict[str, Any]:
+    """The skip-gram's settings, checked, with the trainer's defaults filled in."""
+    if trainer not in _DEFAULTS:
+        raise CocoError(f"There is no trainer {trainer!r}. The trainers are: {', '.join(_DEFAULTS)}.")
+    require_at_least(1, dimensions=dimensions, epochs=epochs)
+    require_at_least(1e-6, rate=rate)
+    if dimensions > _MAX_DIMENSIONS:
+        raise CocoError(f"dimensions must be at most {_MAX_DIMENSIONS}, not {dimensions}.")
+    usual_epochs, usual_rate = _DEFAULTS[trainer]
+    epochs, rate = int(epochs or usual_epochs), float(rate or usual_rate)
+    return {"dimensions": int(dimensions), "epochs": epochs, "rate": rate, "trainer": trainer}
+
+
+def skipgram(matrix: csr_array, *, seed: int = 0, **settings: Any) -> np.ndarray:
+    """One vector for each row of a words × IDs matrix; zeros for an empty row. See `resolve` for settings."""
+    (vectors,) = skipgram_parts([matrix], seed=seed, **settings)
+    return vectors
+
+
+def id_space(corpus: Corpus, lines: Callable[[str], csr_array], *, seed: int = 0, **settings: Any) -> Space:
+    """Train on `lines(edition)`: the edition's whole vocabulary × IDs that all editions share.
+
+    Words without lines are left out of the space.
+    """
+    settings = resolve(**settings)
+    kept: dict[str, np.ndarray] = {}
+
+    def used_rows(edition: str) -> csr_array:
+        matrix = csr_array(lines(edition))
+        kept[edition] = np.flatnonzero(matrix.sum(axis=1))
+        if not len(kept[edition]):
+            raise CocoError(f"No word of {edition} has anything to learn from. Leave it out, or add text.")
+        return matrix[kept[edition]]
+
+    trained = skipgram_parts(map(used_rows, track(corpus.editions, "Pairing")), seed=seed, **settings)
+    tables = thread_map(
+        lambda item: make_table(corpus[item[0]], item[1], kept[item[0]]),
+        zip(corpus.editions, trained, strict=True),
+    )
+    tables = track(tables, "Weighing words", len(corpus.editions))
+    return Space(corpus, dict(zip(corpus.editions, tables, strict=True)), settings=settings)
+
+
+def skipgram_parts(matrices: Iterable[csr_array], *, seed: int = 0, **settings: Any) -> Iterator[np.ndarray]:
+    """`skipgram` on matrices that share their IDs, which come and go one at a time to save memory."""
+    settings = resolve(**settings)
+    if settings.pop("trainer") == "numba":
+        return _train(iter(matrices), np.random.default_rng(seed), **settings)
+    from coco.methods.word2vec import word2vec
+
+    parts = list(matrices)
+    vectors = word2vec(csr_array(vstack(parts)), seed=seed, **settings)
+    return iter(np.split(vectors, np.cumsum([part.shape[0] for part in parts])[:-1]))
+
+
+def _train(
+    matrices: Iterator[csr_array], rng: np.random.Generator, dimensions: int, epochs: int, rate: float
+) -> Iterator[np.ndarray]:
+    first = next(matrices)
+    grid = make_grid(max(first.shape[1], 1), rng)
+    frequency = np.zeros(first.shape[1])
+    width = -(-dimensions // _LANES) * _LANES
+    work = []
+    for matrix, heights in batches(chain([first], matrices)):
+        frequency += matrix.sum(axis=0)
+        order = rng.permutation(matrix.shape[0])
+        vectors = rng.random((len(order), width), np.float32)
+        vectors -= 0.5
+        vectors /= dimensions
+        vectors[:, dimensions:] = vectors[matrix.sum(axis=1)[order] == 0] = 0
+        work.append(
+            _Batch(cut(matrix, order, grid), vectors, np.split(order.argsort(), np.cumsum(heights)[:-1]))
+        )
+    del first, matrix, vectors
+
+    noise = _noise(frequency, grid)
+    ids = np.zeros((grid.blocks, grid.slot.max() + 1, width), np.float32)
+    rounds = epochs * grid.size
+    for done in track(range(rounds), "Training"):
+        stripe = partial(_train_stripe, work, ids, noise, grid, done, rate * (1 - done / rounds))
+        list(thread_map(stripe, enumerate(rng.spawn(grid.size))))
+    return _release(work, dimensions)
+
+
+def _release(work: list[_Batch], dimensions: int) -> Iterator[np.ndarray]:
+    while work:
+        batch = work.pop(0)
+        for rows in batch.rows:
+            yield batch.vectors[rows, :dimensions]
+
+
+def _noise(frequency: np.ndarray, grid: Grid) -> np.ndarray:
+    """For each block, a table in which each slot's share follows its ID's frequency to the power 0.75."""
+    shares = np.zeros((grid.blocks, grid.slot.max() + 1))
+    shares[grid.block[: len(frequency)], grid.slot[: len(frequency)]] = frequency**0.75
+    steps = (np.arange(_NOISE) + 0.5) / _NOISE
+    return np.array([np.searchsorted(row, steps * row[-1]) for row in shares.cumsum(axis=1)], np.uint16)
+
+
+def _train_stripe(
+    work: list[_Batch],
+    ids: np.ndarray,
+    noise: np.ndarray,
+    grid: Grid,
+    turn: int,
+    rate: float,
+    task: tuple[int, np.random.Generator],
+) -> None:
+    """Train one group of words on the blocks that are its alone in this turn."""
+    group, rng = task
+    lanes = (0,) * (ids.shape[2] // _LANES)
+    for block in range((group + turn) % grid.size, grid.blocks, grid.size):
+        seeds = rng.integers(2**63, size=len(work), dtype=np.uint64)
+        for index in rng.permutation(len(work)):
+            cells, vectors, _ = work[index]
+            cell = group * grid.blocks + block
+            _train_cell(cells, cell, vectors, ids[block], noise[block], np.float32(rate), seeds[index], lanes)
+
+
+@njit(inline="always")
+def _sigmoid(x: float) -> float:
+    return _SIGMOID[
+        min(np.uint32(max(x * np.float32(64) + np.float32(512.5), np.float32(0))), np.uint32(1024))
+    ]
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _train_cell(
+    cells: Cells,
+    cell: int,
+    words: np.ndarray,
+    ids: np.ndarray,
+    noise: np.ndarray,
+    rate: float,
+    state: np.uint64,
+    lanes: tuple[int, ...],
+) -> None:
+    """For each pair, one step up log σ(w·a) + Σ log σ(−w·n) over three negatives n: b, c and d.
+
+    Overwrites rows of `words` and `ids`. The width arrives as the length of the tuple `lanes`, which makes
+    it a constant to the compiler.
+    """
+    width = len(lanes) * _LANES
+    mask, zero = np.uint64(_NOISE - 1), np.float32(0)
+    for run in range(cells.starts[cell], cells.starts[cell + 1]):
+        w = np.uint32(cells.words[run])
+        for pair in range(cells.runs[run], cells.runs[run + 1]):
+            state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+            if (state >> np.uint64(56)) % np.uint64(CERTAIN) >= cells.chances[pair]:
+                continue
+            a, b = cells.slots[pair], noise[state >> np.uint64(43) & mask]
+            c, d = noise[state >> np.uint64(30) & mask], noise[state >> np.uint64(17) & mask]
+            fa = fb = fc = fd = zero
+            for i in range(width):
+                fa += words[w, i] * ids[a, i]
+                fb += words[w, i] * ids[b, i]
+                fc += words[w, i] * ids[c, i]
+                fd += words[w, i] * ids[d, i]
+            ga = rate * _sigmoid(-fa)
+            gb = zero if b == a else -rate * _sigmoid(fb)
+            gc = zero if c == a else -rate * _sigmoid(fc)
+            gd = zero if d == a else -rate * _sigmoid(fd)
+            for i in range(width):
+                old, va, vb, vc, vd = words[w, i], ids[a, i], ids[b, i], ids[c, i], ids[d, i]
+                words[w, i] = old + ga * va + gb * vb + gc * vc + gd * vd
+                ids[b, i] = vb + gb * old
+                ids[c, i] = vc + gc * old
+                ids[d, i] = vd + gd * old
+                ids[a, i] = va + ga * old
