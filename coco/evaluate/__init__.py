@@ -1,0 +1,31 @@
+"""Evaluations: a model in, a DataFrame out. Scores and coverage are percentages."""
+
+from importlib import import_module
+from typing import Any
+
+# Each name's module is imported on first use, since several load scikit-learn.
+_HOMES = {
+    "default_dictionary": "dictionaries",
+    "documents": "labels",
+    "genre_passages": "labels",
+    "interval": "scoring",
+    "parallel_part": "labels",
+    "retrieval": "sentences",
+    "roundtrip": "roundtrips",
+    "roundtrip_detail": "roundtrips",
+    "roundtrip_queries": "queries",
+    "roundtrip_scores": "roundtrips",
+    "split": "sentences",
+    "translation": "words",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name in _HOMES:
+        return getattr(import_module(f"coco.evaluate.{_HOMES[name]}"), name)
+    raise AttributeError(f"module 'coco.evaluate' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,78 @@
+"""What the evaluations share: which editions to score, how words are spelt, and how sure a mean is."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from coco.corpus.corpus import Corpus
+from coco.corpus.languages import language_of
+from coco.corpus.tokenizer import BREAK
+from coco.errors import CocoError
+from coco.paths import bundled
+from coco.space.interface import Translator
+from coco.space.space import Editions, Space
+
+# Parts of the names of the paper's two English editions. The New Heart is a revision of the World English.
+KING_JAMES = ("kjv", "kingjames")
+WORLD_ENGLISH = ("web", "world", "nheb")
+
+
+def bundled_table(name: str) -> pd.DataFrame:
+    return pd.read_csv(bundled("data") / name, sep="\t", dtype=str, keep_default_na=False)
+
+
+def english(corpus: Corpus, prefer: Sequence[str] = WORLD_ENGLISH) -> list[str]:
+    """The English editions, led by those whose names hold one of `prefer`."""
+    editions = [name for name in corpus.editions if language_of(name) == "eng"]
+    return sorted(editions, key=lambda name: [part not in name.lower() for part in prefer])
+
+
+def source_edition(corpus: Corpus, source: str | None, prefer: Sequence[str] = WORLD_ENGLISH) -> str:
+    """`source` in full; by default the preferred English edition or, without English, the first edition."""
+    return corpus.edition(source) if source else (english(corpus, prefer) or corpus.editions)[0]
+
+
+def target_editions(corpus: Corpus, source: str, editions: Editions) -> list[str]:
+    """`editions` in full; by default those in another language than `source` or, failing that, all others."""
+    if editions is None:
+        others = [name for name in corpus.editions if name != source]
+        targets = [name for name in others if language_of(name) != language_of(source)] or others
+    else:
+        named = map(corpus.edition, [editions] if isinstance(editions, str) else editions)
+        targets = [name for name in dict.fromkeys(named) if name != source]
+    if not targets:
+        raise CocoError(f"Choose at least one edition besides {source}.")
+    return targets
+
+
+def spelt(corpus: Corpus, edition: str, words: Iterable[str]) -> list[str]:
+    """Each word as the edition's tokeniser spells it. A phrase keeps spaces between its tokens."""
+    tokens = corpus[edition].tokenizer.batch([word.replace(BREAK, " ") for word in words])
+    return [word.strip() for word in " ".join(tokens).split(BREAK)[:-1]]
+
+
+def shared_space(model: Translator, source: str, target: str) -> Space:
+    space = model.between(source, target)
+    if space is None:
+        raise CocoError(
+            f"{model.method} has no vectors, so it is scored on round trips and translation only."
+        )
+    return space
+
+
+def percent(hits: ArrayLike) -> float:
+    """The share of true values; NaN if there are no values."""
+    return 100 * float(np.mean(np.asarray(hits))) if np.size(hits) else float("nan")
+
+
+def interval(values: ArrayLike, seed: int = 0) -> tuple[float, float]:
+    """A 95% bootstrap interval for the mean of `values`. Missing values are left out; one value gives NaN."""
+    known = np.asarray(values, float)
+    known = known[~np.isnan(known)]
+    if len(known) < 2:
+        return float("nan"), float("nan")
+    rng = np.random.default_rng(seed)
+    low, high = np.percentile([rng.choice(known, len(known)).mean() for _ in range(1000)], [2.5, 97.5])
+    return float(low), float(high)
