@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 _HABIT_SAMPLE = 1500  # sentences from which the tokeniser learns
+_BATCH = 200_000  # sentences
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,14 +90,25 @@ def gather(values: np.ndarray, offsets: np.ndarray, rows: np.ndarray) -> tuple[n
     return values[np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1])], ends
 
 
-def tokenize_edition(name: str, sentences: Sequence[str], keep_tokens: bool = False) -> Edition:
-    """Tokenise an edition's sentences. Each distinct run between spaces is looked at once."""
-    composed = [unicodedata.normalize("NFC", sentence) for sentence in sentences]
-    present = [sentence for sentence in composed if sentence]
-    sample = present[:: max(1, len(present) // _HABIT_SAMPLE)]
+def tokenize_edition(name: str, sentences: Iterable[str], keep_tokens: bool = False) -> Edition:
+    """Tokenise an edition's sentences, a batch at a time so that the working memory stays small."""
+    composed = (unicodedata.normalize("NFC", sentence.strip()) for sentence in sentences)
+    batches = iter(lambda: list(islice(composed, _BATCH)), [])
+    text = pa.chunked_array((pa.array(batch, pa.large_string()) for batch in batches), pa.large_string())
+    text = text.combine_chunks()
+    present = np.flatnonzero(pc.binary_length(text).to_numpy())
+    sample = text.take(present[:: max(1, len(present) // _HABIT_SAMPLE)]).to_pylist()
     tokenizer = Tokenizer(keep_tokens=True) if keep_tokens else learn_tokenizer(sample, language_of(name))
 
-    text = pa.array(composed, pa.large_string())
+    done = [_tokenize(text[start : start + _BATCH], tokenizer) for start in range(0, len(text) or 1, _BATCH)]
+    words = pa.chunked_array([tokens for tokens, _ in done]).combine_chunks()
+    offsets = np.cumsum(np.concatenate([[0], *(lengths for _, lengths in done)]))
+    del done
+    return _ranked(words.dictionary, words.indices.to_numpy(), offsets, tokenizer, text)
+
+
+def _tokenize(text: pa.Array, tokenizer: Tokenizer) -> tuple[pa.DictionaryArray, np.ndarray]:
+    """The tokens, and how many each sentence has. Each distinct run between spaces is looked at once."""
     runs = pc.ascii_split_whitespace(text)
     distinct = runs.flatten().dictionary_encode()
     pieces = pa.array([BREAK, *tokenizer.batch(distinct.dictionary.to_pylist())]).dictionary_encode()
@@ -104,7 +117,8 @@ def tokenize_edition(name: str, sentences: Sequence[str], keep_tokens: bool = Fa
     tokens, run_offsets = gather(
         codes[codes != 0], breaks - np.arange(len(breaks)), distinct.indices.to_numpy()
     )
-    return _ranked(pieces.dictionary, tokens, run_offsets[runs.offsets.to_numpy()], tokenizer, text)
+    lengths = np.diff(run_offsets[runs.offsets.to_numpy()])
+    return pa.DictionaryArray.from_arrays(tokens, pieces.dictionary), lengths
 
 
 def _ranked(

@@ -18,6 +18,13 @@ _SILENT = regex.compile(
     r"[\u00ad\u2060\ufe00-\ufe0f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u0652\u0670]+"
 )
 _TURKIC = {"tur", "aze", "azj", "crh", "gag"}
+_ELIDED = {
+    "fra": "c d j jusqu l lorsqu m n puisqu qu quoiqu s t",
+    "ita": "all anch c ch coll com cos d dagl dall degl dell dov gl l m n nell quand quell quest s sant senz "
+    "sull t tutt un v",
+    "cat": "d l m n s t",
+    "oci": "d l m n qu s t",
+}
 
 
 @dataclass(frozen=True)
@@ -78,7 +85,8 @@ def learn_tokenizer(sample: Sequence[str], language: str) -> Tokenizer:
     """The tokeniser that suits a sample of one edition's sentences."""
     text = " ".join(sample)
     tokenizer = Tokenizer(dotless_i=language in _TURKIC or text.count("ı") > max(2, len(text) / 100))
-    if not any(mark in text for mark in "'’‘"):
+    tokenizer = replace(tokenizer, clitics=tuple(_ELIDED.get(language, "").split()))
+    if tokenizer.clitics or not any(mark in text for mark in "'’‘"):
         return tokenizer
     counts = Counter(replace(tokenizer, edge_apostrophes=True)(text))
     return replace(tokenizer, edge_apostrophes=_edges_are_letters(counts, text), clitics=_clitics(counts))
@@ -101,9 +109,10 @@ def _clitics(counts: Counter[str]) -> tuple[str, ...]:
     free = defaultdict(list)
     for word in counts:
         head, _, rest = word.partition("'")
-        if 0 < len(head) <= 6 and len(rest) > 2:
+        # Elision takes a vowel away. After a vowel, the apostrophe is a glottal stop.
+        if 0 < len(head) <= 6 and len(rest) > 2 and (head[-1] not in "aeiou" or head.endswith("qu")):
             free[head].append(rest in counts)
     joined = [alone for heads in free.values() for alone in heads]
-    if len(joined) < 30 or sum(joined) < len(joined) / 2:
+    if len(joined) < 30 or sum(joined) < 0.4 * len(joined):
         return ()
-    return tuple(sorted(head for head, alone in free.items() if sum(alone) >= max(3, len(alone) / 3)))
+    return tuple(sorted(head for head, alone in free.items() if sum(alone) >= max(3, len(alone) / 4)))

@@ -1,0 +1,110 @@
+"""From what the readers found to a corpus: tokenise edition by edition, then line the editions up."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from coco.corpus.corpus import Corpus, Note
+from coco.corpus.edition import Edition, tokenize_edition
+from coco.corpus.formats.source import Source, Text
+from coco.corpus.languages import find_edition
+from coco.errors import CocoError
+from coco.parallel import thread_map
+
+
+class _Read(NamedTuple):
+    origin: str
+    edition: Edition
+    ids: pa.Array | None
+    notes: list[Note]
+
+
+def choose(names: Iterable[str], editions: Sequence[str] | None) -> list[str]:
+    """The full names of the wanted editions, in the order given; all of `names` by default."""
+    known = dict.fromkeys(names)
+    return list(known if editions is None else dict.fromkeys(find_edition(name, known) for name in editions))
+
+
+def assemble(sources: Iterable[Source], editions: Sequence[str] | None, keep_tokens: bool) -> Corpus:
+    by_name = defaultdict(list)
+    for source in sources:
+        by_name[source.edition].append(source)
+    names = choose(by_name, editions)
+    found = dict(
+        zip(names, thread_map(lambda name: _read(by_name[name], keep_tokens), names, "Reading"), strict=True)
+    )
+    notes = tuple(note for read in found.values() for note in read.notes)
+
+    keyed = [read for read in found.values() if read.ids is not None]
+    aligned = [read for read in found.values() if read.ids is None and len(read.edition.tokens)]
+    if keyed and aligned:
+        raise CocoError(
+            f"{aligned[0].origin} has no sentence IDs, so it cannot be lined up with {keyed[0].origin}. "
+            "Move one of them away, or choose with the `editions` option."
+        )
+    ids = _all_ids(keyed) if keyed else pa.array(np.arange(1, _line_count(aligned) + 1)).cast(pa.string())
+    del keyed, aligned  # so that each edition is freed once its lined-up copy exists
+    parts = thread_map(lambda name: _line_up(found.pop(name), ids), names)
+    return Corpus(ids.to_pylist(), dict(zip(names, parts, strict=True)), notes)
+
+
+def _read(sources: list[Source], keep_tokens: bool) -> _Read:
+    name, origin, _ = sources[0]
+    texts = [source.read() for source in sources]
+    if len(texts) > 1 and any(text.ids is None for text in texts):
+        raise CocoError(f"{origin} and {sources[1].origin} would both be the edition {name!r}. Rename one.")
+    text = texts[0] if texts[0].ids is None else _join(texts)
+    edition = tokenize_edition(name, text.sentences, keep_tokens)
+    ids = None if text.ids is None else pa.array(text.ids, pa.string())
+    return _Read(origin, edition, ids, [Note(name, *note) for note in text.notes])
+
+
+def _join(texts: list[Text]) -> Text:
+    """One text with each ID once. Of the sentences that share an ID, the first that has text is kept."""
+    ids = list(chain.from_iterable(text.ids or () for text in texts))
+    sentences = chain.from_iterable(text.sentences for text in texts)
+    notes = [note for text in texts for note in text.notes]
+    if len(set(ids)) == len(ids):
+        return Text(sentences, ids, notes)
+    kept: dict[str, str] = {}
+    for key, sentence in zip(ids, sentences, strict=True):
+        kept[key] = kept.get(key, "").strip() or sentence
+    repeated = [key for key, count in Counter(ids).items() if count > 1]
+    return Text(kept.values(), list(kept), notes).note("repeated IDs", "The first text was kept", repeated)
+
+
+def _line_count(aligned: list[_Read]) -> int:
+    """The length of line-aligned files, which may differ by blank lines at their ends only."""
+    if not aligned:
+        return 0
+    shortest = min(aligned, key=lambda read: len(read.edition.offsets))
+    count = len(shortest.edition.text)
+    for read in aligned:
+        if any(read.edition.text[count:].to_pylist()):
+            raise CocoError(
+                f"Line-aligned files must be equally long, but {read.origin} has {len(read.edition.text):,} "
+                f"lines and {shortest.origin} has {count:,}."
+            )
+    return count
+
+
+def _all_ids(keyed: list[_Read]) -> pa.Array:
+    """Every ID, in order of appearance. Numbers are sorted, so that verses stand in their order."""
+    ids = pc.unique(pa.chunked_array([read.ids for read in keyed]))
+    if pc.all(pc.match_substring_regex(ids, r"^[0-9]{1,18}$")).as_py():
+        return ids.take(pc.sort_indices(ids.cast(pa.int64())))
+    return ids
+
+
+def _line_up(read: _Read, ids: pa.Array) -> Edition:
+    size = len(read.edition.text)
+    if read.ids is None:
+        rows = np.where(np.arange(len(ids)) < size, np.arange(len(ids)), -1)
+    else:
+        rows = pc.index_in(ids, read.ids).fill_null(-1).to_numpy()
+    return read.edition if np.array_equal(rows, np.arange(size)) else read.edition.take(rows)

@@ -1,0 +1,36 @@
+"""What a reader hands over: editions by name, whose text is read only when it is wanted."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from coco.corpus.verses import reference
+
+
+@dataclass
+class Text:
+    sentences: Iterable[str]
+    ids: Sequence[str] | None = None  # None for a line-aligned file
+    notes: list[tuple[str, str]] = field(default_factory=list)  # problem and detail
+
+    def note(self, problem: str, what: str, ids: Sequence[str]) -> "Text":
+        """Record that `what` holds for the sentences `ids`, if there are any."""
+        if ids:
+            self.notes.append((problem, f"{what}: {listing([reference(sentence) for sentence in ids])}"))
+        return self
+
+    def note_ranges(self, ids: Sequence[str]) -> "Text":
+        return self.note("verse ranges", "Left out, since each translates several verses at once", ids)
+
+
+class Source(NamedTuple):
+    """An edition, or a part of one such as a book. Sources with one name are joined."""
+
+    edition: str
+    origin: str  # the file, for messages
+    read: Callable[[], Text]
+
+
+def listing(items: Sequence[str], most: int = 8) -> str:
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + more
