@@ -125,6 +125,17 @@ class Space:
         columns = ["word", "score", "confidence", "weak", "count", "shared", "edition", "guessed"]
         return pd.DataFrame(found, columns=columns)
 
+    def nearest(self, words: Sequence[str], source: str, target: str, k: int = 1) -> list[list[str]]:
+        """For each word, spelt as a token, the `k` nearest target words; none for an unknown word."""
+        here, there = self.table(source), self.table(target)
+        rows = here.find(words)
+        found = iter(there.nearest(here.vectors(rows[rows >= 0]), k)[0])
+        return [[there.words[i] for i in next(found)] if row >= 0 else [] for row in rows]
+
+    def between(self, source: str, target: str) -> Space:
+        """The space in which two editions compare: this one, whichever they are."""
+        return self
+
     def neighbours(self, word: str, edition: str, k: int = 10, editions: Editions = None) -> pd.DataFrame:
         """The `k` nearest other words, whichever of `editions` (by default, all) they are in."""
         require_at_least(1, k=k)
