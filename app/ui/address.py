@@ -1,0 +1,50 @@
+"""The visitor's view: space, query and settings. The address bar mirrors it, so that it can be shared."""
+
+import streamlit as st
+
+
+def _view() -> dict[str, str]:
+    return st.session_state.setdefault("_view", {})
+
+
+def _examples() -> set[str]:
+    return st.session_state.setdefault("_examples", set())
+
+
+def recall(key: str, default: str = "") -> str:
+    """A setting of the view, which this page's address will hold if it is set."""
+    st.session_state.setdefault("_used", {})[key] = None
+    return _view().get(key, default)
+
+
+def remember(settings: dict[str, str]) -> None:
+    _view().update(settings)
+    _examples().difference_update(settings)
+
+
+def suggest(key: str, example: str) -> None:
+    """Set an example, unless the visitor has made a choice of their own."""
+    if key not in _view() or key in _examples():
+        _view()[key] = example
+        _examples().add(key)
+
+
+def forget(*keys: str) -> None:
+    for key in keys:
+        _view().pop(key, None)
+
+
+def read() -> None:
+    """Take in an address that we did not write: a shared link, or the Back button."""
+    address, written = st.query_params.to_dict(), st.session_state.get("_written", {})
+    if address and address != written:  # a change of page empties the address, and the view carries over
+        forget(*written)
+        remember(address)
+    st.session_state["_used"] = {}
+
+
+def write() -> None:
+    address = {key: _view()[key] for key in st.session_state["_used"] if key in _view()}
+    st.session_state["_written"] = address
+    if address != st.query_params.to_dict():
+        st.query_params.from_dict(address)

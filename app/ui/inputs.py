@@ -1,0 +1,191 @@
+"""Widgets whose values live in the address bar."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import streamlit as st
+
+from coco import CocoError, Space
+from coco.corpus.languages import language_of
+from coco.explore.examples import completions, example_words, home_edition, varied_editions
+from coco.explore.library import safe_name
+from ui import address
+from ui.markup import chips, edition_label, panel, tag
+
+ALL_UP_TO = 150  # editions; a larger space starts with a varied few
+FEW = 20
+
+
+def _bound(key: str, value: Any, write: Callable[[Any], str] = str) -> dict[str, Any]:
+    """Arguments for a widget that shows `value` and stores its changes in the view."""
+    name = f"view-{key}"
+    if st.session_state.get(name) != value:
+        st.session_state[name] = value
+    return {"key": name, "on_change": lambda: address.remember({key: write(st.session_state[name])})}
+
+
+def text_box(label: str, key: str, default: str = "", lines: int = 1, **options: Any) -> str:
+    bound = _bound(key, address.recall(key, default))
+    if lines > 1:
+        return st.text_area(label, height=24 * lines + 40, **bound, **options)
+    return st.text_input(label, **bound, **options)
+
+
+def choice(label: str, options: Sequence[str] | Mapping[str, str], key: str, **more: Any) -> str:
+    """One of a few options, the first by default. A mapping gives each a caption."""
+    captions = options if isinstance(options, Mapping) else {option: option for option in options}
+    value = address.recall(key)
+    value = value if value in captions else next(iter(captions))
+    st.segmented_control(
+        label, list(captions), format_func=captions.get, required=True, **_bound(key, value), **more
+    )
+    return value
+
+
+def menu(
+    label: str, options: Sequence[str], key: str, default: str, caption: Callable = str, **more: Any
+) -> str:
+    """One of many options."""
+    value = address.recall(key)
+    value = value if value in options else default
+    st.selectbox(label, options, format_func=caption, **_bound(key, value), **more)
+    return value
+
+
+def number(label: str, key: str, low: Any, high: Any, default: Any, **options: Any) -> Any:
+    """A number of the same type as `default`."""
+    value = default
+    with suppress(ValueError):
+        value = type(default)(address.recall(key))
+    value = value if low <= value <= high else default
+    st.number_input(label, low, high, **_bound(key, value), **options)
+    return value
+
+
+def edition_picker(
+    space: Space, label: str, key: str, among: Sequence[str] | None = None, default: str | None = None
+) -> str:
+    editions = space.editions if among is None else among
+    if not editions:
+        raise CocoError("This page needs another edition.")
+    chosen = menu(
+        label, sorted(editions, key=edition_label), key, default or home_edition(editions), edition_label
+    )
+    address.remember({key: chosen})
+    return chosen
+
+
+def editions_picker(
+    space: Space,
+    label: str,
+    key: str = "in",
+    skip: str = "",
+    all_up_to: int = ALL_UP_TO,
+    few: int = FEW,
+    among: Sequence[str] = (),
+) -> list[str]:
+    """Several editions. Choosing none means all or, in a large space, a varied few."""
+    editions = sorted((edition for edition in among or space.editions if edition != skip), key=edition_label)
+    if not editions:
+        raise CocoError("This page needs a second edition.")
+    known = set(editions)
+    stored = address.recall(key)
+    chosen = editions if stored == "*" else [e for e in dict.fromkeys(stored.split("|")) if e in known]
+    usual = editions if len(editions) <= all_up_to else varied_editions(editions, few)
+    st.multiselect(
+        label,
+        editions,
+        format_func=edition_label,
+        placeholder=f"All {len(usual):,}"
+        if usual is editions
+        else f"{few} of {len(editions):,}; choose others",
+        select_all=True,
+        wrap=False,
+        **_bound(key, chosen, lambda names: "*" if len(names) == len(editions) else "|".join(names)),
+    )
+    # Other editions of the visitor's own language are the least news.
+    return sorted(chosen or usual, key=lambda edition: language_of(edition) == language_of(skip))
+
+
+def subset(space: Space, editions: Sequence[str]) -> list[str] | None:
+    """`editions`, or None if that is all of them."""
+    return None if len(editions) == len(space.editions) else sorted(editions)
+
+
+def word_query(
+    space: Space,
+    examples: Sequence[str],
+    columns: Sequence[Any],
+    offer: bool = True,
+    optional: bool = False,
+    among: Sequence[str] | None = None,
+) -> tuple[str, str]:
+    """A word and its edition, from widgets in two `columns`. An unknown word ends the page with offers."""
+    with columns[1]:
+        source = edition_picker(space, "Language", "from", among)
+    offered = example_words(space, source, examples)
+    _follow(space, source, offered[0] if offered else "")
+    with columns[0]:
+        word = text_box("Word", "word", max_chars=200, icon=":material/search:", autocomplete="off").strip()
+    try:
+        word = space.query(word, source).word if word or not optional else word
+    except CocoError:
+        close = completions(space, word, source)
+        message = (
+            f"No known words: {edition_label(source)} does not have “{word}”." if word else "Type a word."
+        )
+        raise Unknown(message, close or offered, bool(close)) from None
+    if offer:
+        panel(
+            tag("div", "row", tag("span", "quiet", "Try"), *chips(w for w in offered if w != word)),
+            "examples",
+        )
+    return word, source
+
+
+class Unknown(CocoError):
+    """A word that the edition lacks, with words to offer in its place."""
+
+    def __init__(self, message: str, offers: Sequence[str], close: bool) -> None:
+        super().__init__(message)
+        self.offers, self.close = offers, close
+
+
+def _follow(space: Space, source: str, example: str) -> None:
+    """Start on an example, and keep the meaning when only the language or the space changes."""
+    word, here = address.recall("word"), (address.recall("space"), source)
+    last_word, (last_space, last_source) = st.session_state.get("_last_query", (None, here))
+    if word == last_word and (last_space, last_source) != here and not _knows(space, word, source):
+        if last_space != here[0]:
+            address.forget("word")
+        elif _knows(space, word, last_source):
+            address.remember({"word": space.translate(word, last_source, source, k=1).word[0]})
+    address.suggest("word", example)
+    st.session_state["_last_query"] = address.recall("word"), here
+
+
+def _knows(space: Space, word: str, edition: str) -> bool:
+    try:
+        return not space.query(word, edition).guessed
+    except CocoError:
+        return False
+
+
+def saved_upload(files: Sequence[Any], name: str = "upload") -> Path:
+    """A folder called `name` that holds the uploaded `files` for as long as the visitor stays."""
+    uploads = st.session_state.setdefault("_uploads", {})
+    name = safe_name(name)
+    key = (name, *(file.file_id for file in files))
+    if key not in uploads:
+        names = [Path(file.name).name for file in files]
+        if len(set(names)) < len(names):
+            raise CocoError("Two of the uploaded files have the same name. Rename one, or upload a zip.")
+        folder = TemporaryDirectory(prefix="coco-upload-")
+        (Path(folder.name) / name).mkdir()
+        for file_name, file in zip(names, files, strict=True):
+            (Path(folder.name) / name / file_name).write_bytes(file.getvalue())
+        uploads[key] = folder
+    return Path(uploads[key].name) / name

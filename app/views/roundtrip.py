@@ -1,0 +1,162 @@
+from collections.abc import Hashable
+
+import pandas as pd
+import streamlit as st
+
+import ui
+from coco import CocoError, Space
+from coco.corpus.languages import language_name
+from coco.evaluate.roundtrips import roundtrip_detail, roundtrip_scores
+from coco.explore.figures import heat_map_figure
+from coco.explore.trips import REASONS, explain_roundtrip
+from ui import tag
+from ui.graph import Edge, Node, graph
+from ui.inputs import ALL_UP_TO
+
+IN_GRAPH = 12  # words on the way out
+MEASURES = {
+    "S1": "one word out, one back",
+    "R1": "the same, but other forms count",
+    "S4": "two out, two back",
+    "S16": "two out, eight back",
+}
+
+
+def trips(space: Space, word: str, source: str, editions: list[str], k_i: int, k_t: int) -> tuple:
+    paths = space.roundtrip(word, source, editions, k_i, k_t)
+    return paths, explain_roundtrip(space, word, source, paths)
+
+
+def draw(paths: pd.DataFrame, word: str, source: str, chosen: str) -> ui.Html:
+    vias: dict[Hashable, Node] = {}
+    backs: dict[Hashable, Node] = {}
+    edges = []
+    home = paths.groupby(["edition", "via"]).success.any()
+    for row in paths.itertuples():
+        stop = row.edition, row.via
+        if stop not in vias:
+            caption = f"{language_name(row.edition)} · {row.via_score:.2f}"
+            vias[stop] = Node(row.via, caption, "chosen" * (row.edition == chosen), {"to": row.edition})
+            edges.append(Edge(None, stop, 0.2, "" if home[stop] else "bad"))
+        if row.success or row.back in backs or len(backs) < IN_GRAPH:
+            backs.setdefault(
+                row.back, Node(row.back, "home" if row.success else "", "good" if row.success else "bad")
+            )
+            edges.append(Edge(stop, row.back, 0.2 / row.back_rank, "" if row.success else "bad"))
+    start: dict[Hashable, Node] = {None: Node(word, language_name(source), "good")}
+    return graph({"Start": start, "Nearest there": vias, "Nearest back home": backs}, edges)
+
+
+def one_word(space: Space) -> None:
+    columns = st.columns([3, 3, 3, 1.7, 1.7])
+    word, source = ui.word_query(space, ["wife", "water", "earth", "fire", "know", "tongue"], columns)
+    with columns[2]:
+        editions = ui.editions_picker(space, "Through", skip=source)
+    with columns[3]:
+        k_i = ui.number(
+            "Out, $k_I$", "k_i", 1, 8, 1, help="How many nearest words are followed in each edition."
+        )
+    with columns[4]:
+        k_t = ui.number(
+            "Back, $k_T$", "k_t", 1, 16, 1, help="How many nearest words are accepted on the way back."
+        )
+    paths, verdicts = ui.ask(trips, word, source, editions, k_i, k_t)
+    if verdicts.empty:
+        raise CocoError("These editions have no words in the space.")
+    verdicts = verdicts.sort_values("success", kind="stable")
+    figures = {f"of {ui.plural(len(verdicts), 'trip')} came home": f"{verdicts.success.mean():.0%}"}
+    if ui.recall("in") and len(editions) < len(space.editions) - 1 <= ALL_UP_TO:
+        everywhere = ui.ask(Space.roundtrip, word, source, None, k_i, k_t).groupby("edition").success.any()
+        figures[f"came home through all {len(everywhere):,} editions"] = f"{everywhere.mean():.0%}"
+    counts = verdicts.reason[~verdicts.success].value_counts()
+    ui.tiles(figures | {f"failed: {REASONS[reason].lower()}": count for reason, count in counts.items()})
+
+    match = verdicts[verdicts.edition == ui.recall("to")]
+    chosen = (verdicts if match.empty else match).iloc[0]
+    # Failures and successes take turns, so that the drawing shows both.
+    turns = verdicts.edition[verdicts.groupby("reason").cumcount().sort_values(kind="stable").index]
+    room = max(IN_GRAPH * 2 // 3 // k_i, 1)
+    shown = turns[:room].tolist()
+    shown = shown if chosen.edition in shown else [*shown[:-1], chosen.edition]
+    left, right = st.columns([11, 9], gap="medium")
+    with left:
+        drawn = paths[paths.edition.isin(shown)]
+        first_back = drawn.groupby("edition").back.transform("first")
+        ui.panel(
+            draw(drawn.loc[first_back.sort_values(kind="stable").index], word, source, chosen.edition),
+            "graph",
+        )
+        rows = [
+            tag(
+                "button",
+                "item chosen" if row.edition == chosen.edition else "item",
+                ui.edition_tag(row.edition),
+                tag("span", "", ui.word_tag(row.via), tag("span", "quiet", " → "), ui.word_tag(row.back)),
+                tag("span", "badge good" if row.success else "badge", REASONS[row.reason]),
+                go={"to": row.edition},
+            )
+            for row in verdicts.itertuples()
+        ]
+        ui.section(
+            "Every edition",
+            f"The drawing shows {len(shown)} of them. Click one to add it and see why."
+            if len(shown) < len(rows)
+            else "",
+        )
+        ui.panel(tag("div", "list scroll", *rows), "list")
+        ui.downloads(paths, "hops", "Hops")
+        ui.downloads(verdicts, "reasons", "Reasons")
+    with right:
+        ui.notice(f"{REASONS[chosen.reason]}. {chosen.why}", "success" if chosen.success else "warning")
+        hop = (
+            "out"
+            if chosen.success
+            else ui.choice(
+                "Hop", {"out": "The way out", "back": "The way back"}, "hop", label_visibility="collapsed"
+            )
+        )
+        ui.evidence_panel([word if hop == "out" else chosen.back], source, [chosen.via], chosen.edition)
+
+
+def word_list(space: Space) -> None:
+    with st.columns(3)[0]:
+        editions = ui.editions_picker(space, "Through")
+    detail = ui.computed(
+        ui.current(), "Sending the word list round", roundtrip_detail, editions=ui.subset(space, editions)
+    )
+    if detail is None:
+        return
+    if detail.empty:
+        raise CocoError("Choose an edition other than the one that the words come from.")
+    scores = roundtrip_scores(detail).dropna(subset="mean")
+    ui.tiles(
+        {
+            f"{row.measure}: {MEASURES[row.measure]}. Median {row.median:.0f}": f"{row.mean:.1f}"
+            for row in scores.itertuples()
+        }
+    )
+    sources = ", ".join(map(ui.edition_label, detail.source.unique()))
+    ui.section(
+        "Which word fails where",
+        f"The paper's scores, in per cent, for {scores.queries.iloc[0]} words from {sources}, of which the space"
+        f" has {scores.covered.iloc[0]}. In the map, orange is a trip that did not come home.",
+    )
+    measure = ui.choice("Measure", scores.measure.tolist(), "measure", label_visibility="collapsed")
+    ui.chart(heat_map_figure(detail.pivot(index="query", columns="edition", values=measure)), "heat")
+    ui.downloads(scores, "scores", "Scores")
+    ui.downloads(detail, "trips", "Every trip")
+
+
+ui.header(
+    "Round trip",
+    "A word goes to its nearest word in another language, and back. If it comes home, the space links the two"
+    " well; orange paths went astray.",
+)
+space = ui.space()
+mode = ui.choice(
+    "Send",
+    {"word": "One word", "list": "A word list: scores and heat map"},
+    "send",
+    label_visibility="collapsed",
+)
+(one_word if mode == "word" else word_list)(space)
