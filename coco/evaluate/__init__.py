@@ -3,19 +3,33 @@
 from importlib import import_module
 from typing import Any
 
+TASKS = ("roundtrip", "translation", "retrieval", "sentiment", "classification", "similarity", "qvec")
+
 # Each name's module is imported on first use, since several load scikit-learn.
 _HOMES = {
+    "build": "comparison",
+    "classification": "classifiers",
+    "concept_coverage": "concept_quality",
+    "concept_sizes": "concept_quality",
     "default_dictionary": "dictionaries",
     "documents": "labels",
     "genre_passages": "labels",
     "interval": "scoring",
     "parallel_part": "labels",
+    "qvec": "oracles",
+    "read_dictionary": "dictionaries",
+    "read_labels": "labels",
+    "report": "reports",
     "retrieval": "sentences",
     "roundtrip": "roundtrips",
     "roundtrip_detail": "roundtrips",
     "roundtrip_queries": "queries",
     "roundtrip_scores": "roundtrips",
+    "sentiment": "classifiers",
+    "silver_labels": "classifiers",
+    "similarity": "ratings",
     "split": "sentences",
+    "sweep": "comparison",
     "translation": "words",
 }
 __all__ = list(_HOMES)

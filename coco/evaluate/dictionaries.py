@@ -3,10 +3,14 @@
 `source` and `target` name a language, which stands for all its editions, or one edition.
 """
 
+import re
+from pathlib import Path
+
 import pandas as pd
 
+from coco.corpus.files import File
 from coco.errors import CocoError
-from coco.evaluate.scoring import bundled_table
+from coco.evaluate.scoring import bundled_table, user_table
 
 COLUMNS = ["source", "word", "target", "translation"]
 
@@ -17,6 +21,45 @@ def default_dictionary(part: str = "all") -> pd.DataFrame:
     if part not in rows:
         raise CocoError(f"The dictionary's parts are 'dev', 'test' and 'all', not {part!r}.")
     return _from_columns(bundled_table("dictionary.tsv").iloc[rows[part]])
+
+
+def read_dictionary(path: str | Path, source: str | None = None, target: str | None = None) -> pd.DataFrame:
+    """Read a dictionary in any of three layouts.
+
+    MUSE's is a .txt file with a word and a translation on each line. A name such as `en-de.txt` gives the
+    languages, unless `source` and `target` do. A table has either a column a language, the source first, or
+    the columns `edition` (or `language`), `translation`, and one named after the source language.
+    """
+    file = File.at(path)
+    pairs = _from_muse(file, source, target) if file.suffix == ".txt" else _from_table(user_table(path))
+    if pairs.empty:
+        raise CocoError(f"{file} has no pairs of a word and its translation.")
+    return pairs
+
+
+def _from_muse(file: File, source: str | None, target: str | None) -> pd.DataFrame:
+    if named := re.match(r"([a-z]{2,3})[-_]([a-z]{2,3})\b", file.name.lower()):
+        source, target = source or named[1], target or named[2]
+    if not source or not target:
+        raise CocoError(f"The name of {file} does not give its languages. Name it like en-de.txt.")
+    rows = []
+    for number, line in enumerate(file.lines("utf-8"), 1):
+        pair = line.strip().split("\t" if "\t" in line.strip() else None)
+        if len(pair) == 2:
+            rows.append((source, pair[0], target, pair[1]))
+        elif pair:
+            raise CocoError(f"Line {number} of {file} is not two words. Put a tab between phrases.")
+    return _filled(pd.DataFrame(rows, columns=COLUMNS))
+
+
+def _from_table(table: pd.DataFrame) -> pd.DataFrame:
+    table = table.rename(columns={"edition": "target", "language": "target"})
+    if not {"target", "translation"} <= set(table) or len(table.columns) < 3:
+        return _from_columns(table)
+    if "word" not in table:
+        first = table.columns.drop(["target", "translation"])[0]
+        table = table.assign(source=first, word=table[first])
+    return _filled(table if "source" in table else table.assign(source="eng"))
 
 
 def _from_columns(table: pd.DataFrame) -> pd.DataFrame:

@@ -3,28 +3,35 @@
 The split is "train", "dev" or "test", or "parallel" for text that a space may be learnt from.
 """
 
+import re
 from collections.abc import Iterable
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from coco.corpus.corpus import Corpus
 from coco.errors import CocoError, require_at_least
-from coco.evaluate.scoring import bundled_table
+from coco.evaluate.scoring import bundled_table, user_table
 
 SPLITS = ("train", "dev", "test", "parallel")
 # Each genre's chapters are dealt out in this order: 20% train, 15% test, 5% dev, and 60% stay parallel text.
 _DEAL = [SPLITS[int(digit)] for digit in "03233130332303323033"]
+_VERSE = re.compile(r"(0[1-9]|[1-5]\d|6[0-6])[01]\d{2}[01]\d{2}")
+
+
+def is_bible(corpus: Corpus) -> bool:
+    """Whether most sentence IDs are verses of the 66 books, as 43011035 is."""
+    return sum(map(bool, map(_VERSE.fullmatch, corpus.ids))) > len(corpus) / 2
 
 
 def genre_passages(corpus: Corpus, verses: int = 5, seed: int = 0) -> pd.DataFrame:
     """Passages of about `verses` verses, labelled with their book's genre. A chapter stays in one split."""
     require_at_least(1, verses=verses)
     genres = bundled_table("genres.tsv").set_index("book").genre
-    ids = pd.Series(sorted(corpus.ids), dtype=str)
-    ids = ids[ids.str.fullmatch(r"\d{8}") & ids.str[:2].isin(genres.index)].reset_index(drop=True)
-    if ids.empty:
+    if not is_bible(corpus):
         raise CocoError("Genres need Bible verse IDs such as 43011035. Give this corpus labels of its own.")
+    ids = pd.Series(sorted(filter(_VERSE.fullmatch, corpus.ids)))
     chapter, label = ids.str[:5], ids.str[:2].map(genres)
     rng, splits = np.random.default_rng(seed), {}
     for _, chapters in chapter.groupby(label):
@@ -34,6 +41,33 @@ def genre_passages(corpus: Corpus, verses: int = 5, seed: int = 0) -> pd.DataFra
     passage = within.cumcount() * np.maximum(size // verses, 1) // size
     document = ids.groupby([chapter, passage]).transform("first")
     return pd.DataFrame({"id": ids, "document": document, "label": label, "split": chapter.map(splits)})
+
+
+def read_labels(path: str | Path, seed: int = 0) -> pd.DataFrame:
+    """Read a table with the columns `id` (or `line`) and `label`, and optionally `document` and `split`.
+
+    Without documents, each sentence is one. Without splits, a third of each label's documents are tested.
+    """
+    table = user_table(path).map(str.strip)
+    table = table if "id" in table else table.rename(columns={"line": "id"})
+    if not {"id", "label"} <= set(table):
+        raise CocoError(f"{path} needs the columns id and label, and has: {', '.join(table)}.")
+    table = table[table.id != ""]
+    table = table.assign(document=table.get("document", table.id).where(lambda name: name != "", table.id))
+    if "split" not in table:
+        table = table[table.label != ""]
+        shuffled = table.drop_duplicates("document").sample(frac=1, random_state=seed)
+        tested = shuffled.document[shuffled.groupby("label").cumcount() % 3 == 1]
+        table = table.assign(split=np.where(table.document.isin(tested), "test", "train"))
+    table = table.assign(split=table.split.str.lower())
+    if strange := sorted(set(table.split) - set(SPLITS)):
+        raise CocoError(f"{path} has the split {strange[0]!r}. The splits are: {', '.join(SPLITS)}.")
+    table = table[(table.label != "") | (table.split == "parallel")]
+    for column in ("label", "split"):
+        counts = table.groupby("document")[column].nunique()
+        if (counts > 1).any():
+            raise CocoError(f"In {path}, the document {counts.idxmax()!r} has more than one {column}.")
+    return table[["id", "document", "label", "split"]].drop_duplicates(ignore_index=True)
 
 
 def parallel_part(corpus: Corpus, labels: pd.DataFrame) -> Corpus:

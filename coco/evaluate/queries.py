@@ -8,7 +8,7 @@ import pandas as pd
 from coco.corpus.corpus import Corpus
 from coco.corpus.languages import language_of
 from coco.errors import CocoError
-from coco.evaluate.scoring import KING_JAMES, bundled_table, english, source_edition, spelt
+from coco.evaluate.scoring import KING_JAMES, bundled_table, english, source_edition, spaced, spelt
 from coco.space.table import positions
 
 LISTS = ("test", "dev")
@@ -61,5 +61,4 @@ def _own_words(corpus: Corpus, home: str) -> list[str]:
     edition = corpus[home]
     words = [word for word in edition.words if any(map(str.isalpha, word))] or edition.words
     common = max(np.count_nonzero(edition.counts[positions(words, edition.vocabulary)] >= 5), 2 * _FEWEST)
-    ranks = np.unique(np.linspace(0, min(common, len(words)) - 1, 2 * _SAMPLED).astype(int))
-    return [words[rank] for rank in ranks]
+    return [words[rank] for rank in spaced(min(int(common), len(words)), 2 * _SAMPLED)]

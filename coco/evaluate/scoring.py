@@ -1,6 +1,9 @@
 """What the evaluations share: which editions to score, how words are spelt, and how sure a mean is."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -10,9 +13,13 @@ from coco.corpus.corpus import Corpus
 from coco.corpus.languages import language_of
 from coco.corpus.tokenizer import BREAK
 from coco.errors import CocoError
+from coco.parallel import thread_map
 from coco.paths import bundled
 from coco.space.interface import Translator
 from coco.space.space import Editions, Space
+
+P = TypeVar("P")
+R = TypeVar("R")
 
 # Parts of the names of the paper's two English editions. The New Heart is a revision of the World English.
 KING_JAMES = ("kjv", "kingjames")
@@ -21,6 +28,16 @@ WORLD_ENGLISH = ("web", "world", "nheb")
 
 def bundled_table(name: str) -> pd.DataFrame:
     return pd.read_csv(bundled("data") / name, sep="\t", dtype=str, keep_default_na=False)
+
+
+def user_table(path: str | Path) -> pd.DataFrame:
+    """A user's table of text, with its headers in lower case."""
+    from coco.corpus.tables import read_table
+
+    table = read_table(path).rename(columns=lambda name: str(name).strip().lower())
+    if table.columns.has_duplicates:
+        raise CocoError(f"{path} has two columns called {table.columns[table.columns.duplicated()][0]!r}.")
+    return table
 
 
 def english(corpus: Corpus, prefer: Sequence[str] = WORLD_ENGLISH) -> list[str]:
@@ -53,6 +70,34 @@ def spelt(corpus: Corpus, edition: str, words: Iterable[str]) -> list[str]:
     return [word.strip() for word in " ".join(tokens).split(BREAK)[:-1]]
 
 
+def across(
+    model: Translator,
+    source: str,
+    targets: list[str],
+    prepare: Callable[[Space], P],
+    score: Callable[[Space, P, str], R],
+    label: str,
+) -> list[R]:
+    """`score(space, prepare(space), edition)` for each target, in the space that it shares with `source`.
+
+    A model that is one space is prepared once. BILING has a space, and so a preparation, for each target.
+    """
+    prepared = prepare(model) if isinstance(model, Space) else None
+    return list(thread_map(partial(_score_one, model, source, prepare, score, prepared), targets, label))
+
+
+def _score_one(
+    model: Translator,
+    source: str,
+    prepare: Callable[[Space], P],
+    score: Callable[[Space, P, str], R],
+    prepared: P | None,
+    edition: str,
+) -> R:
+    space = shared_space(model, source, edition)
+    return score(space, prepare(space) if prepared is None else prepared, edition)
+
+
 def shared_space(model: Translator, source: str, target: str) -> Space:
     space = model.between(source, target)
     if space is None:
@@ -60,6 +105,11 @@ def shared_space(model: Translator, source: str, target: str) -> Space:
             f"{model.method} has no vectors, so it is scored on round trips and translation only."
         )
     return space
+
+
+def spaced(count: int, limit: int) -> np.ndarray:
+    """Up to `limit` evenly spaced positions among `count`."""
+    return np.arange(min(count, limit)) * max(count, limit) // limit
 
 
 def percent(hits: ArrayLike) -> float:

@@ -1,5 +1,6 @@
 """Held-out sentences, and whether they find their twins across languages."""
 
+from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
@@ -7,21 +8,28 @@ import pandas as pd
 
 from coco.corpus.corpus import Corpus
 from coco.errors import CocoError, require_at_least
-from coco.evaluate.scoring import percent, shared_space, source_edition, target_editions
-from coco.parallel import thread_map
+from coco.evaluate.scoring import across, percent, source_edition, spaced, target_editions
 from coco.space.interface import Translator
-from coco.space.space import Editions
+from coco.space.space import Editions, Space
 
 HELD_OUT = 1500  # the paper's number of test verses
 
 
-def split(corpus: Corpus, held_out: int | None = None, seed: int = 0) -> tuple[Corpus, Corpus]:
-    """A training and a test corpus with no sentence in common. A fifth is held out, and 1,500 at most."""
+def split(
+    corpus: Corpus, held_out: int | None = None, seed: int = 0, including: Iterable[str] = ()
+) -> tuple[Corpus, Corpus]:
+    """A training and a test corpus with no sentence in common. By default a fifth is held out, up to 1,500.
+
+    The IDs in `including` are held out however many they are, and random sentences make up the number.
+    """
     require_at_least(1, held_out=held_out)
-    size = min(len(corpus) // 5, HELD_OUT) if held_out is None else held_out
+    require_at_least(0, seed=seed)
+    ids = set(including) & corpus.rows.keys()
+    size = max(min(len(corpus) // 5, HELD_OUT) if held_out is None else held_out, len(ids))
     if not 0 < size < len(corpus):
         raise CocoError(f"A corpus of {len(corpus):,} sentences is too small to hold out {max(size, 1):,}.")
-    ids = [corpus.ids[row] for row in np.random.default_rng(seed).permutation(len(corpus))[:size]]
+    shuffled = (corpus.ids[row] for row in np.random.default_rng(seed).permutation(len(corpus))[:size])
+    ids.update([sentence for sentence in shuffled if sentence not in ids][: size - len(ids)])
     return corpus.drop(ids), corpus.keep(ids)
 
 
@@ -40,8 +48,7 @@ def unseen(model: Translator, corpus: Corpus, source: str, limit: int = HELD_OUT
     ids = [corpus.ids[row] for row in np.flatnonzero(corpus[source].lengths) if corpus.ids[row] not in seen]
     if len(ids) < 2:
         raise CocoError("Fewer than two of these sentences were held out of training, so none can test it.")
-    if len(ids) > limit:
-        ids = [ids[row] for row in np.linspace(0, len(ids) - 1, limit).astype(int)]
+    ids = [ids[row] for row in spaced(len(ids), limit)]
     return corpus if len(ids) == len(corpus) else corpus.keep(ids)
 
 
@@ -71,20 +78,23 @@ def retrieval(
     test = unseen(model, test, source, limit)
     targets = tested_editions(model, test, source, editions)
     texts = np.array(test[source].text.to_pylist(), object)
-    shared = model.between(source, targets[0])
-    twins = shared.embed(texts, source) if shared is model else None  # else each edition has its own space
-    rows = thread_map(partial(_retrieve, model, test, source, texts, twins), targets, "Retrieval")
+    twins = partial(Space.embed, texts=texts, edition=source)
+    rows = across(model, source, targets, twins, partial(_retrieve, test, texts), "Retrieval")
     return pd.DataFrame(rows, columns=["edition", "score", "coverage", "items"])
 
 
+def translated(test: Corpus, originals: np.ndarray, edition: str) -> tuple[np.ndarray, np.ndarray]:
+    """The rows and texts of the sentences that an edition has, and has not just copied from `originals`."""
+    texts = np.array(test[edition].text.to_pylist(), object)
+    rows = np.flatnonzero((texts != "") & (texts != originals))
+    return rows, texts[rows]
+
+
 def _retrieve(
-    model: Translator, test: Corpus, source: str, texts: np.ndarray, twins: np.ndarray | None, edition: str
+    test: Corpus, texts: np.ndarray, space: Space, twins: np.ndarray, edition: str
 ) -> tuple[str, float, float, int]:
-    space = shared_space(model, source, edition)
-    twins = space.embed(texts, source) if twins is None else twins
-    foreign = np.array(test[edition].text.to_pylist(), object)
-    rows = np.flatnonzero((foreign != "") & (foreign != texts))
-    vectors = space.embed(foreign[rows], edition)
+    rows, foreign = translated(test, texts, edition)
+    vectors = space.embed(foreign, edition)
     known = vectors.any(axis=1)
     right = known & (texts[(vectors @ twins.T).argmax(axis=1)] == texts[rows])
     return edition, percent(right), percent(known), len(rows)

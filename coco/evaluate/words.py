@@ -1,4 +1,4 @@
-"""Word translation against a dictionary, and word similarity against people's ratings."""
+"""Word translation, against a dictionary."""
 
 from functools import partial
 
@@ -54,10 +54,12 @@ def _dictionary_source(corpus: Corpus, dictionary: pd.DataFrame, source: str | N
 
 def _names_for(edition: str, names: pd.Series, corpus: Corpus) -> list[str]:
     """Those of `names` that are this edition, or its language without being another of the editions."""
+    editions = set(map(str.lower, corpus.editions))
     return [
         name
         for name in names.unique()
-        if name == edition or (name not in corpus.parts and language_of(name) == language_of(edition))
+        if name.lower() == edition.lower()
+        or (name.lower() not in editions and language_of(name) == language_of(edition))
     ]
 
 

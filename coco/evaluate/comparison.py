@@ -1,0 +1,64 @@
+"""Methods and settings side by side: each is trained on the same sentences and asked the same questions."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import Any
+
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from coco.corpus.corpus import Corpus
+from coco.errors import CocoError
+from coco.evaluate.reports import report
+from coco.methods import DEFAULT, METHODS
+from coco.methods.training import train
+from coco.parallel import thread_map
+from coco.progress import reporting
+from coco.space.interface import Translator
+
+MODELS = (*METHODS, "biling", "c-simple")
+
+Run = tuple[Any, int, Mapping[str, Any]]  # name, seed, settings
+
+
+def check_method(method: str) -> str:
+    if method not in MODELS:
+        raise CocoError(f"There is no method {method!r}. The methods are: {', '.join(MODELS)}.")
+    return method
+
+
+def build(corpus: Corpus, method: str = DEFAULT, seed: int = 0, **settings: Any) -> Translator:
+    """`coco.train`, and also the two baselines that have no shared space: "biling" and "c-simple"."""
+    if check_method(method) == "biling":
+        from coco.methods.bilingual import biling
+
+        return biling(corpus, seed=seed, **settings)
+    if method == "c-simple":
+        from coco.methods.simple import c_simple
+
+        return c_simple(corpus, seed=seed, **settings)
+    return train(corpus, method, seed, **settings)
+
+
+def sweep(
+    training: Corpus, runs: Mapping[Any, Mapping[str, Any]], seeds: Iterable[int] = (0,), **options: Any
+) -> pd.DataFrame:
+    """`report(build(training, **settings), **options)` for each of the named `runs`, with each seed.
+
+    The result has the report's columns after run and seed. Runs are independent, and go side by side.
+    """
+    seeds = list(seeds)
+    work = [(name, seed, settings) for name, settings in runs.items() for seed in seeds]
+    if not work:
+        raise CocoError("A sweep needs at least one run and one seed.")
+    with threadpool_limits(1, "blas"):  # else the first run to end would lift the limit for the others
+        return pd.concat(thread_map(partial(_run, training, options), work, "Runs"), ignore_index=True)
+
+
+def _run(training: Corpus, options: Mapping[str, Any], run: Run) -> pd.DataFrame:
+    name, seed, settings = run
+    with reporting(lambda *_: None):
+        table = report(build(training, seed=seed, **settings), **options)
+    table.insert(0, "seed", seed)
+    table.insert(0, "run", [name] * len(table))
+    return table
