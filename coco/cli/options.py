@@ -19,7 +19,7 @@ def add_corpus_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def corpus_from(arguments: Namespace) -> Corpus:
+def corpus_from(arguments: Namespace, show_notes: bool = True) -> Corpus:
     """Read the corpus, and show its credit and whatever was not read on standard error."""
     from coco.corpus.reading import read_corpus
 
@@ -27,6 +27,6 @@ def corpus_from(arguments: Namespace) -> Corpus:
     if corpus.credit:
         print(corpus.credit, file=sys.stderr)
     for note in corpus.notes:
-        if note.problem != "verse ranges":
+        if show_notes and note.problem != "verse ranges":
             print(": ".join(filter(None, note)), file=sys.stderr)
     return corpus

@@ -15,7 +15,7 @@ _CELLS = 2_000_000  # sentences × editions compared at a time
 
 
 def without_copies(corpus: Corpus) -> Corpus:
-    """The corpus with gaps in place of untranslated text, which would teach that English words are Finnish."""
+    """The corpus with gaps for untranslated text, which would teach that English words are Finnish."""
     parts = dict(corpus.parts)
     for name, originals in find_copies(corpus).items():
         parts[name] = parts[name].take(np.where(originals < 0, np.arange(len(corpus)), -1))
@@ -23,7 +23,7 @@ def without_copies(corpus: Corpus) -> Corpus:
 
 
 def find_copies(corpus: Corpus) -> dict[str, np.ndarray]:
-    """For each edition with untranslated text: the position of the edition that each sentence copies, or -1."""
+    """For each edition with untranslated text: which edition each sentence copies, by position, or -1."""
     names, parts = corpus.editions, list(corpus.parts.values())
     languages = np.array([language_of(name) for name in names])
     group, edition, row = identical_sentences(corpus)

@@ -37,7 +37,7 @@ class Corpus:
     def from_texts(
         cls, texts: Mapping[str, Sequence[str]], ids: Sequence[str] | None = None, keep_tokens: bool = False
     ) -> Corpus:
-        """A corpus from equally long lists of sentences, one list an edition, numbered from "1" by default."""
+        """A corpus from equally long lists of sentences, one an edition, numbered from "1" by default."""
         sizes = {name: len(sentences) for name, sentences in texts.items()}
         ids = [str(row + 1) for row in range(max(sizes.values(), default=0))] if ids is None else list(ids)
         if set(sizes.values()) - {len(ids)}:

@@ -1,4 +1,4 @@
-"""The files of a folder or zip, read as bytes or lines within the stated limits. Nothing is unpacked to disk."""
+"""The files of a folder or zip, as bytes or lines within the stated limits. Nothing is unpacked to disk."""
 
 import bz2
 import gzip
@@ -69,7 +69,7 @@ class File:
             raise CocoError(f"Could not read {self}: {getattr(error, 'strerror', '') or error}.") from error
 
     def head(self, encoding: str) -> str:
-        """The start of the text, for telling formats apart. Undecodable bytes are left for `lines` to report."""
+        """The start of the text, for telling formats apart. It is `lines` that reports bad bytes."""
         with self.open() as stream:
             return stream.read(1 << 16).decode(encoding, "replace").lstrip("\ufeff")
 

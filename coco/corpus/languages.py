@@ -7,14 +7,28 @@ from typing import Any
 
 from coco.errors import CocoError
 
+_COMMON_NAMES = {"greek": "ell", "farsi": "fas", "mandarin": "cmn", "punjabi": "pan", "slovene": "slv"}
+
 
 @cache
 def _iso_record(edition: str) -> Any:
     import pycountry
 
-    head = re.split(r"[-_.@]", edition.strip())[0]
-    by_code = {2: "alpha_2", 3: "alpha_3"}.get(len(head), "name")
-    return pycountry.languages.get(**{by_code: head}) or pycountry.languages.get(name=edition)
+    head = re.split(r"[-_.@]| *\(", edition.strip())[0]
+    head = _COMMON_NAMES.get(head.lower(), head)
+    fields = {2: ["alpha_2"], 3: ["alpha_3", "bibliographic"]}.get(len(head), ["name"])
+    keys = [{field: head} for field in fields] + [{"name": edition}, {"name": f"{head} (macrolanguage)"}]
+    return next(filter(None, (pycountry.languages.get(**key) for key in keys)), None)
+
+
+def is_language(name: str) -> bool:
+    """Whether a name, such as a column's, starts with a language's code or English name."""
+    return _iso_record(name) is not None
+
+
+def short_code(name: str) -> str:
+    """A language's two-letter code where it has one; any other name, such as `pt_br`, as it is."""
+    return name if re.search("[-_]", name) else getattr(_iso_record(name), "alpha_2", name)
 
 
 def language_of(edition: str) -> str:
@@ -38,6 +52,9 @@ def find_edition(name: str, editions: Collection[str]) -> str:
         if edition.casefold() == wanted:
             return edition
     if not re.search(r"[-_.@]", wanted):
+        for edition in editions:  # the usual case, which need not load the table of languages
+            if edition.casefold().startswith((f"{wanted}-", f"{wanted}_")):
+                return edition
         for edition in editions:
             if language_of(edition) == language_of(wanted) or language_name(edition).casefold() == wanted:
                 return edition

@@ -46,9 +46,7 @@ def read_corpus(
             path = Path(source).expanduser()
             files = list_files(path, stack) if source else []
             if not files and not (source and path.exists()):
-                raise CocoError(
-                    f"There is no file, folder or data set {str(source)!r}. `coco datasets` lists the data sets."
-                )
+                raise CocoError(f"There is no file, folder or data set {str(source)!r}. See `coco datasets`.")
             sources, notes = find_sources(path, files, encoding)
             corpus = assemble(sources, wanted, keep_tokens)
     if not any(len(part.tokens) for part in corpus.parts.values()):

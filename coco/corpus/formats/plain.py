@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from coco.corpus.files import File
 from coco.corpus.formats.source import Text
 from coco.corpus.verses import parse_reference
+from coco.corpus.versification import english_numbers
 from coco.errors import CocoError
 
 _KEYED = re.compile(r"\s*(?:([0-9]{8})(?:\s|$)|((?:\w{3} )?[\w.:-]{0,40}[0-9]) *\t)")
@@ -37,14 +38,14 @@ def read_keyed(file: File, encoding: str) -> Text:
 
 
 def read_vref(file: File, encoding: str) -> list[str]:
-    """The verse ID of each line of an eBible corpus."""
+    """The verse ID of each line of an eBible corpus; "" for a line that is a heading."""
     lines = list(file.lines(encoding))
     while lines and not lines[-1].strip():
         lines.pop()
     ids = [parse_reference(line) or "" for line in lines]
     if "" in ids:
         raise CocoError(f"Line {ids.index('') + 1} of {file} is not a verse reference such as MRK 1:1.")
-    return ids
+    return english_numbers(ids)
 
 
 def read_ebible(file: File, ids: Sequence[str], encoding: str) -> Text:
@@ -55,8 +56,10 @@ def read_ebible(file: File, ids: Sequence[str], encoding: str) -> Text:
     verses: dict[str, str] = {}
     ranges = []
     for row, (verse, line) in enumerate(zip(ids, lines, strict=False)):
-        if line and lines[row + 1 : row + 2] == [_RANGE]:
-            ranges += [verse] * (line != _RANGE)
-        elif line and line != _RANGE:
-            verses[verse] = line
+        if not verse or line in ("", _RANGE):
+            continue
+        if lines[row + 1 : row + 2] == [_RANGE]:
+            ranges.append(verse)
+        else:  # a few English verses are two in Hebrew
+            verses[verse] = f"{verses[verse]} {line}" if verse in verses else line
     return Text(list(verses.values()), list(verses)).note_ranges(ranges)
