@@ -1,0 +1,1 @@
+"""Classifiers that learn labels in one language and predict them in all."""

@@ -1,0 +1,162 @@
+"""The joint classifier: Eq. 8 and 9, with its settings tuned on held-out source labels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from coco.classify.features import learn_features
+from coco.classify.scorers import BagScorer
+from coco.classify.task import Fit, Task
+from coco.classify.tuning import Judge
+from coco.errors import require_at_least
+from coco.methods.joint import Logistic, Objective, Pairs, label_matrix
+from coco.methods.joint_solvers import adagrad, choose_solver, conjugate_gradients
+from coco.parallel import thread_map
+from coco.progress import track
+
+_GROUP = 24  # targets in one objective; more are fitted in groups, so that memory stays flat
+_TUNING_TARGETS, _TUNING_SENTENCES = 2, 50_000
+_TOLERANCES = (0.02, 0.01, 0.005)
+_ITERATIONS = (40, 60, 80, 100)
+_MOST_STEPS = 500  # of conjugate gradients
+
+# Starting points: μ times the number of targets, and Q's ridge penalty μ_target × sentences ÷ μ.
+_START = {"l2": (0.3, 0.3), "l1": (0.03, 3.0), "ns": (0.003, 10.0)}
+_SOURCE_PENALTY = 0.04  # μ_source times the number of documents
+_COUNT_LENGTH = 20  # a sentence of counts is about this many times a unit row, in squared length
+_FACTORS = {"mu_source": (1 / 8, 8), "mu": (1 / 3, 3), "mu_target": (1 / 3, 3)}
+
+
+def joint(
+    task: Task,
+    regularizer: str = "l2",
+    features: str = "grams",
+    dimensions: int | None = None,
+    solver: str | None = None,
+    mu: float | None = None,
+    mu_source: float | None = None,
+    mu_target: float | None = None,
+    iterations: int | None = None,
+    margin: float = 1.0,
+    negatives: int = 10,
+) -> Fit:
+    """Any of the three μ and `iterations` that is None is tuned."""
+    require_at_least(1, iterations=iterations)
+    solver, labels = choose_solver(regularizer, solver), len(task.examples.classes)
+    v = label_matrix(labels if dimensions is None else dimensions, labels, task.seed)
+    editions = task.translations()
+    home, source = learn_features(task.corpus[task.source], features, task.examples.texts)
+    trainer = _Trainer(regularizer, solver, v, margin, negatives, iterations, task.seed)
+    groups = np.array_split(np.array(list(editions), object), -(-len(editions) // _GROUP))
+
+    fullest = sorted(editions.values(), key=lambda part: -np.count_nonzero(part.lengths))
+    sample = [learn_features(part, features)[1] for part in fullest[:_TUNING_TARGETS]]
+    pairs = Pairs.shuffled([source, *sample], task.seed, _TUNING_SENTENCES)
+    strength, ridge = _START[regularizer]
+    scale = 1 if features in ("grams", "words") else _COUNT_LENGTH
+    start = {
+        "mu": strength / len(groups[0]) / (scale**0.5 if regularizer == "l1" else scale)
+        if mu is None
+        else mu,
+        "mu_source": _SOURCE_PENALTY / len(task.examples.texts) if mu_source is None else mu_source,
+    }
+    sentences = int(np.count_nonzero(fullest[0].lengths))
+    start["mu_target"] = ridge * scale * start["mu"] / sentences if mu_target is None else mu_target
+    given = {"mu_source": mu_source, "mu": mu, "mu_target": mu_target}
+    free = [name for name, value in given.items() if value is None]
+    judge = Judge(task.held, independent=False)
+    loss = Logistic(home(task.tuning.texts), task.tuning.truth, v)
+    _search(trainer, judge, pairs, loss, home(task.held.texts), start, free, len(groups[0]))
+
+    chosen, loss = judge.best[0], Logistic(home(task.examples.texts), task.examples.truth, v)
+
+    def fit(group: Sequence[str]) -> list[tuple[str, Any, np.ndarray]]:
+        found, bags = zip(
+            *thread_map(lambda name: learn_features(editions[name], features), group), strict=True
+        )
+        objective = trainer.objective(
+            Pairs.shuffled([source, *bags], task.seed), loss, chosen, len(groups[0])
+        )
+        tables = (rows @ v.astype(np.float32) for rows in objective.split(trainer.solve(objective, chosen)))
+        return list(zip([task.source, *group], [home, *found], tables, strict=True))
+
+    fitted = fit(groups[0]) if len(groups) == 1 else sum(thread_map(fit, groups, "Fitting"), [])
+    scorer = BagScorer({name: found for name, found, _ in fitted}, {name: rows for name, _, rows in fitted})
+    fixed = {"regularizer": regularizer, "features": features, "dimensions": len(v), "solver": solver}
+    noise = {"margin": margin, "negatives": negatives} if regularizer == "ns" else {}
+    return Fit(scorer, np.zeros(labels), judge, fixed | noise)
+
+
+@dataclass(frozen=True)
+class _Trainer:
+    """The settings that are not tuned."""
+
+    regularizer: str
+    solver: str
+    v: np.ndarray
+    margin: float
+    negatives: int
+    iterations: int | None
+    seed: int
+
+    def objective(self, pairs: Pairs, loss: Logistic, settings: dict[str, Any], targets: int) -> Objective:
+        """The objective in which the targets of `pairs` pull on P as hard as that many `targets` would."""
+        share = targets / (len(pairs.bags) - 1)
+        weights = share * settings["mu"], settings["mu_source"], share * settings["mu_target"]
+        return Objective(pairs, loss, self.regularizer, *weights, self.margin, self.negatives)
+
+    def solve(self, objective: Objective, settings: dict[str, Any]) -> np.ndarray:
+        if self.solver == "adagrad":
+            steps, count = adagrad(objective, self.seed), settings["iterations"]
+        else:
+            steps, count = conjugate_gradients(objective, tolerance=settings["tolerance"]), None
+        *_, table = track(islice(steps, count or self.iterations or _MOST_STEPS), "Fitting", count)
+        return table
+
+    def stops(self, objective: Objective) -> Iterator[tuple[dict[str, Any], np.ndarray]]:
+        """Each point at which training might stop, with a copy of P there."""
+        if self.solver == "adagrad":
+            counts = [self.iterations] if self.iterations else _ITERATIONS
+            for done, table in enumerate(islice(adagrad(objective, self.seed), max(counts)), 1):
+                if done in counts:
+                    yield {"iterations": done}, objective.source(table).copy()
+            return
+        start = None
+        for tolerance in _TOLERANCES:
+            *_, start = islice(
+                conjugate_gradients(objective, start, tolerance), self.iterations or _MOST_STEPS
+            )
+            yield {"tolerance": tolerance}, objective.source(start).copy()
+
+
+def _search(
+    trainer: _Trainer,
+    judge: Judge,
+    pairs: Pairs,
+    loss: Logistic,
+    held: csr_array,
+    start: dict[str, float],
+    free: list[str],
+    targets: int,
+) -> None:
+    """Try `start`, then a step down and a step up in each `free` setting in turn, keeping the best."""
+
+    def attempt(settings: dict[str, float]) -> list[tuple[dict[str, Any], np.ndarray]]:
+        stops = trainer.stops(trainer.objective(pairs, loss, settings, targets))
+        return [(settings | stop, held @ table @ trainer.v) for stop, table in stops][::-1]
+
+    for name in track([None, *(free if held.shape[0] else [])], "Tuning"):
+        trials = [start]
+        if name:
+            best = {key: judge.best[0][key] for key in start}
+            moved = {name} | ({"mu_target"} & set(free) if name == "mu" else set())  # keeps Q's ridge penalty
+            trials = [best | {key: best[key] * factor for key in moved} for factor in _FACTORS[name]]
+        for results in thread_map(attempt, trials):
+            for settings, scores in results:
+                judge(settings, scores)

@@ -1,0 +1,86 @@
+"""The two kinds of linear model: on bags of words, and on a space's sentence vectors."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+from scipy.sparse import csr_array
+
+from coco.classify.features import Features, count_words
+from coco.corpus.tokenizer import Tokenizer
+from coco.space.space import Space
+from coco.space.table import positions
+
+
+@dataclass(frozen=True, eq=False)
+class BagScorer:
+    """For each edition, its features and pieces × labels weights: PV or QV in the joint model."""
+
+    features: Mapping[str, Features]
+    weights: Mapping[str, np.ndarray]
+
+    @property
+    def editions(self) -> list[str]:
+        return list(self.features)
+
+    def tokenizer(self, edition: str) -> Tokenizer:
+        return self.features[edition].tokenizer
+
+    def scores(self, texts: Sequence[str], edition: str) -> np.ndarray:
+        """Texts × labels, with NaN for a text that has no known word."""
+        features = self.features[edition]
+        counts, words = count_words(texts, features.tokenizer)
+        scores = features.weigh(counts @ features.spell(words), texts) @ self.weights[edition]
+        return np.where((counts @ (positions(words, features.words) >= 0))[:, None] > 0, scores, np.nan)
+
+    def shares(self, texts: Sequence[str], counts: csr_array, words: pa.Array, edition: str) -> np.ndarray:
+        """For each entry of texts × `words`, that word's part of the text's scores."""
+        features = self.features[edition]
+        spelling = features.spell(words)
+        pieces = counts @ spelling
+        pieces.sort_indices()
+        each = features.weigh(pieces, texts)
+        each.data /= pieces.data
+        entries = counts.tocoo()
+        parts = spelling[entries.col].tocoo()
+        if parts.nnz:
+            parts.data *= each[entries.row[parts.row], parts.col] * entries.data[parts.row]
+        return parts.tocsr() @ self.weights[edition]
+
+
+@dataclass(frozen=True, eq=False)
+class SpaceScorer:
+    """Dimensions × labels weights on the text vectors of a space."""
+
+    space: Space
+    weights: np.ndarray
+
+    @property
+    def editions(self) -> list[str]:
+        return self.space.editions
+
+    def tokenizer(self, edition: str) -> Tokenizer:
+        return self.space.corpus[edition].tokenizer
+
+    def scores(self, texts: Sequence[str], edition: str) -> np.ndarray:
+        vectors = text_vectors(self.space, texts, edition)
+        return np.where(vectors.any(axis=1, keepdims=True), vectors @ self.weights, np.nan)
+
+    def shares(self, texts: Sequence[str], counts: csr_array, words: pa.Array, edition: str) -> np.ndarray:
+        """As for bags, but only for the sum of the word vectors: centring and BI's tanh are left out."""
+        table = self.space.table(edition)
+        rows = table.find(words)
+        vectors = table.vectors(rows) * (table.weights[rows] * (rows >= 0))[:, None]
+        entries = counts.tocoo()
+        lengths = np.maximum(np.linalg.norm(counts @ vectors, axis=1), 1e-20)
+        return (vectors @ self.weights)[entries.col] * (entries.data / lengths[entries.row])[:, None]
+
+
+def text_vectors(space: Space, texts: Sequence[str], edition: str) -> np.ndarray:
+    """Unit vectors, composed as the space's method composes them."""
+    if space.method == "bi":
+        from coco.methods.compositional import embed_bigrams
+
+        return embed_bigrams(space, texts, edition)
+    return space.embed(texts, edition)

@@ -1,0 +1,221 @@
+"""The objective of Ferreira, Martins and Almeida (2016): a source-language loss plus a co-regulariser.
+
+The unknowns P, Q₁, …, Q_R (Eq. 8 and 9) are stacked in one table, with a row for each word of each edition.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import log_softmax, softmax
+
+from coco.errors import CocoError, require_at_least
+from coco.methods.joint_kernels import L1, L2, LANES, NS, add_up, distances, hand_back
+
+REGULARIZERS = {"l2": L2, "l1": L1, "ns": NS}
+EVERYTHING = slice(None)
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    """Parallel text: sentences × words for the source, then for each target, with rows in one order."""
+
+    bags: Sequence[csr_array]
+
+    @classmethod
+    def shuffled(cls, bags: Sequence[csr_array], seed: int, most: int | None = None) -> Pairs:
+        """The source's sentences in random order, so that any run of rows is a fair mini-batch."""
+        order = np.random.default_rng(seed).permutation(np.flatnonzero(np.diff(bags[0].indptr)))[:most]
+        return cls([bag[order].astype(np.float32, copy=False) for bag in bags])
+
+    def __len__(self) -> int:
+        return self.bags[0].shape[0]
+
+    @cached_property
+    def spans(self) -> list[slice]:
+        """Each edition's rows of the stacked table."""
+        ends = np.cumsum([bag.shape[1] for bag in self.bags])
+        return [slice(end - bag.shape[1], end) for bag, end in zip(self.bags, ends, strict=True)]
+
+    @cached_property
+    def shared(self) -> list[np.ndarray]:
+        """For each target, whether both it and the source have each sentence."""
+        source, *targets = (np.diff(bag.indptr) > 0 for bag in self.bags)
+        return [source & target for target in targets]
+
+    @cached_property
+    def stiffness(self) -> np.ndarray:
+        """The diagonal of the Hessian of Eq. 5, summed over the targets."""
+        shares = [shared / max(shared.sum(), 1) for shared in self.shared]
+        return np.concatenate(
+            [share @ bag.power(2) for share, bag in zip([sum(shares), *shares], self.bags, strict=True)]
+        )
+
+
+class Loss(Protocol):
+    """The task: a convex function of the source's table P."""
+
+    @property
+    def dimensions(self) -> int: ...
+
+    @property
+    def examples(self) -> int:
+        """How many things a mini-batch can draw from."""
+
+    @property
+    def stiffness(self) -> np.ndarray | float:
+        """Roughly the diagonal of the Hessian, one number a word."""
+
+    def __call__(self, table: np.ndarray, gradient: np.ndarray, batch: np.ndarray | slice) -> float:
+        """The loss on `batch`. Its gradient is added to `gradient`."""
+
+    def slope(self, table: np.ndarray, direction: np.ndarray) -> Callable[[float], float]:
+        """The derivative in t of the loss at `table` + t × `direction`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Logistic:
+    """Eq. 7 with W = PV. A document with several labels adds a term for each."""
+
+    documents: csr_array  # documents × source words
+    truth: np.ndarray  # documents × labels, 0 or 1
+    v: np.ndarray  # K × labels
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.v)
+
+    @property
+    def examples(self) -> int:
+        return len(self.truth)
+
+    @property
+    def stiffness(self) -> np.ndarray:
+        return self.documents.power(2).mean(axis=0) * (self.v**2).sum() / self.v.size / 4
+
+    def __call__(self, table: np.ndarray, gradient: np.ndarray, batch: np.ndarray | slice) -> float:
+        documents = self.documents if batch is EVERYTHING else self.documents[batch]
+        scores, truth = documents @ table @ self.v, self.truth[batch]
+        gradient += documents.T @ (_errors(scores, truth) @ self.v.T).astype(np.float32)
+        return float(-(truth * log_softmax(scores, axis=1)).sum() / len(truth))
+
+    def slope(self, table: np.ndarray, direction: np.ndarray) -> Callable[[float], float]:
+        scores, change = (self.documents @ rows @ self.v for rows in (table, direction))
+        return lambda t: float(np.vdot(_errors(scores + t * change, self.truth), change))
+
+
+def _errors(scores: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """The gradient of Eq. 7 for the scores."""
+    return (softmax(scores, axis=1) * truth.sum(axis=1, keepdims=True) - truth) / len(truth)
+
+
+@dataclass(frozen=True, eq=False)
+class Reconstruction:
+    """Eq. 10, divided by the number of source words as in the authors' code."""
+
+    pretrained: np.ndarray  # source words × K
+    examples = 1
+
+    @property
+    def dimensions(self) -> int:
+        return self.pretrained.shape[1]
+
+    @property
+    def stiffness(self) -> float:
+        return 1 / len(self.pretrained)
+
+    def __call__(self, table: np.ndarray, gradient: np.ndarray, batch: np.ndarray | slice) -> float:
+        gap = table - self.pretrained
+        gradient += gap * self.stiffness
+        return float(np.vdot(gap, gap)) * self.stiffness / 2
+
+    def slope(self, table: np.ndarray, direction: np.ndarray) -> Callable[[float], float]:
+        start, growth = (
+            float(np.vdot(table - self.pretrained, direction)),
+            float(np.vdot(direction, direction)),
+        )
+        return lambda t: (start + t * growth) * self.stiffness
+
+
+def label_matrix(dimensions: int, labels: int, seed: int) -> np.ndarray:
+    """The fixed V: the identity when K = L, and otherwise Gaussian with variance 0.1."""
+    if dimensions < labels:
+        raise CocoError(f"dimensions must be at least the number of labels, {labels}, not {dimensions}.")
+    if dimensions == labels:
+        return np.eye(labels)
+    return np.random.default_rng(seed).normal(0, 0.1**0.5, (dimensions, labels))
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    """Eq. 8: μ R(P, Q) + loss(P) + μ_source ‖P‖² / 2 + μ_target ‖Q‖² / 2, with R summed over the targets."""
+
+    pairs: Pairs
+    loss: Loss
+    regularizer: str
+    mu: float
+    mu_source: float
+    mu_target: float
+    margin: float = 1.0
+    negatives: int = 10
+
+    def __post_init__(self) -> None:
+        require_at_least(
+            0, mu=self.mu, mu_source=self.mu_source, mu_target=self.mu_target, margin=self.margin
+        )
+        require_at_least(1, negatives=self.negatives)
+
+    def zeros(self) -> np.ndarray:
+        """A stacked table. Columns past K only pad it for the kernels, and stay zero."""
+        return np.zeros((self.pairs.spans[-1].stop, -(-self.loss.dimensions // LANES) * LANES), np.float32)
+
+    def source(self, table: np.ndarray) -> np.ndarray:
+        """P, as a view."""
+        return table[self.pairs.spans[0], : self.loss.dimensions]
+
+    def split(self, table: np.ndarray) -> list[np.ndarray]:
+        """P, Q₁, …, Q_R, as views."""
+        return [table[span, : self.loss.dimensions] for span in self.pairs.spans]
+
+    @cached_property
+    def decay(self) -> np.ndarray:
+        """μ_source or μ_target for each row, as a column."""
+        decay = np.full((self.pairs.spans[-1].stop, 1), self.mu_target, np.float32)
+        decay[self.pairs.spans[0]] = self.mu_source
+        return decay
+
+    def __call__(self, table: np.ndarray, seed: int = 0) -> tuple[float, np.ndarray]:
+        """The value and the gradient on all the data. `seed` draws the negatives."""
+        gradient = self.decay * table
+        value = float(np.vdot(gradient, table)) / 2
+        value += self.coregularize(table, gradient, 0, len(self.pairs), np.random.default_rng(seed))
+        return value + self.loss(self.source(table), self.source(gradient), EVERYTHING), gradient
+
+    def coregularize(
+        self, table: np.ndarray, gradient: np.ndarray, start: int, end: int, rng: np.random.Generator
+    ) -> float:
+        """μ R on the sentences from `start` to `end`. Its gradient is added to `gradient`."""
+        kind, (home, *spans) = REGULARIZERS[self.regularizer], self.pairs.spans
+        source, *targets = ((bag.indptr[start : end + 1], bag.indices, bag.data) for bag in self.pairs.bags)
+        here = add_up(*source, table[home])
+        total, pulls = 0.0, np.zeros_like(here)
+        for target, span, shared in zip(targets, spans, self.pairs.shared, strict=True):
+            rows = np.flatnonzero(shared[start:end])
+            noise = draw_noise(len(rows), self.negatives if kind == NS else 0, rng)
+            scale = self.mu * len(self.pairs) / (end - start) / max(np.count_nonzero(shared), 1)
+            there = add_up(*target, table[span])
+            value, to_source, to_target = distances(kind, here, there, rows, noise, float(self.margin), scale)
+            hand_back(*target, to_target, gradient[span])
+            total, pulls = total + value, pulls + to_source
+        hand_back(*source, pulls, gradient[home])
+        return total
+
+
+def draw_noise(pairs: int, negatives: int, rng: np.random.Generator) -> np.ndarray:
+    """How far round a batch of `pairs` each negative lies. A lone pair has none."""
+    return rng.integers(1, max(pairs, 2), negatives if pairs > 1 else 0)
