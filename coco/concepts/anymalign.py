@@ -13,6 +13,7 @@ import numpy as np
 from coco.concepts.collecting import Collection
 from coco.concepts.sampling import Found, Stream, align, draw, make_stream
 from coco.concepts.table import Concepts
+from coco.corpus.copies import without_copies
 from coco.corpus.corpus import Corpus
 from coco.errors import CocoError, require_at_least
 from coco.parallel import thread_map
@@ -36,7 +37,7 @@ def induce_concepts(
     Sampling ends after `samples` subsamples or `seconds`, whichever comes first. The result's `settings`
     say how many were drawn, and repeat the run exactly. Defaults follow the corpus's size.
     """
-    return sample_concepts(corpus, samples, seconds, min_editions, max_ngram, seed)
+    return sample_concepts(without_copies(corpus), samples, seconds, min_editions, max_ngram, seed)
 
 
 def sample_concepts(
@@ -98,11 +99,13 @@ def perfect_alignments(
 
 
 def default_samples(sentences: int, editions: int) -> int:
-    return int(np.clip(8 * sentences, 2 * BLOCK, 200 * BLOCK))
+    """Six subsamples a sentence. Past 100 editions, whose concepts are large and all differ, fewer."""
+    wanted = min(6 * sentences, 200 * BLOCK) * min(1, (100 / editions) ** 0.5)
+    return BLOCK * max(2, round(wanted / BLOCK))
 
 
 def _checked_minimum(corpus: Corpus, min_editions: int | None, max_ngram: int) -> int:
-    """Check the filters. The default minimum is near the paper's choices: 9 of 12 editions, 100 of 1,664."""
+    """Check the filters. The default minimum is half of up to 20 editions, and 92 of the paper's 1,664."""
     require_at_least(2, min_editions=min_editions)
     require_at_least(1, max_ngram=max_ngram)
     if max_ngram > MAX_NGRAM:
@@ -112,7 +115,7 @@ def _checked_minimum(corpus: Corpus, min_editions: int | None, max_ngram: int) -
         raise CocoError("Concepts need a sentence that two editions have, and this corpus has none.")
     if min_editions is None:
         usual = np.median(present[present >= 2])
-        return int(max(2, min(np.ceil(usual / 2), round(2.4 * usual**0.5))))
+        return int(max(2, min(np.ceil(usual / 2), round(2.25 * usual**0.5))))
     if min_editions > present.max():
         raise CocoError(f"min_editions is {min_editions}, but no sentence has over {present.max()} editions.")
     return int(min_editions)

@@ -42,7 +42,8 @@ class Collection:
         counts = np.bincount(hits // len(self.corpus), minlength=len(sizes))
         order = np.lexsort((-sizes, -counts))
         members, offsets = gather(members, np.concatenate([[0], np.cumsum(sizes)]), order)
-        owners, rows = np.divmod(np.unique(hits), len(self.corpus))
+        hits.sort()
+        owners, rows = np.divmod(hits[np.diff(hits, prepend=-1) > 0], len(self.corpus))
         rows, row_offsets = gather(rows, np.searchsorted(owners, np.arange(len(sizes) + 1)), order)
         families = np.arange(len(sizes), dtype=np.int32)
         _find_families(

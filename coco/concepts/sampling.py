@@ -13,12 +13,12 @@ from coco.corpus.corpus import Corpus
 
 END = 0  # the token after each edition's part of a line
 
-# What a subsample has shown of a word. `agreed` is the length of the n-gram that starts at every one of its
-# occurrences, and 0 while there has been only one.
-_WORD = np.dtype([("signature", "u8"), ("first", "i8"), ("visit", "i4"), ("agreed", "i4")])
-# The words of one line that share a signature, and the chain of their spans, one span an edition.
-_GROUP = np.dtype([("signature", "u8"), ("visit", "i4"), ("spans", "i4"), ("latest", "i8")])
-_SPAN = np.dtype([("first", "i8"), ("last", "i8"), ("words", "i4"), ("previous", "i4")])
+# A word's signature so far, and the last visit to a line that had it. Nothing is ever cleared: an entry from
+# an earlier subsample counts as blank.
+_WORD = np.dtype([("signature", "i8"), ("visit", "i8")], align=True)
+# The words of a line that share a signature. `first` and `last` are the ticks of those in the latest edition,
+# and `short` counts the editions in which they lie close enough together.
+_GROUP = np.dtype([("signature", "i8"), ("first", "i8"), ("last", "i8"), ("short", "i8")], align=True)
 
 
 class Stream(NamedTuple):
@@ -92,12 +92,10 @@ def _choose(deck: np.ndarray, bounds: np.ndarray, uniform: np.ndarray, lines: np
 def align(stream: Stream, lines: np.ndarray, bounds: np.ndarray, min_editions: int, max_ngram: int) -> Found:
     """The perfect alignments of the subsamples `lines[bounds[i]:bounds[i + 1]]`."""
     longest = int((stream.offsets[lines + 1] - stream.offsets[lines]).max(initial=1))
-    scratch = (
-        np.zeros(stream.bases[-1], _WORD),
-        np.zeros(2 << longest.bit_length(), _GROUP),
-        np.zeros(longest, _SPAN),
+    scratch = np.zeros(stream.bases[-1], _WORD), np.zeros(2 << longest.bit_length(), _GROUP)
+    hits, members = _align(
+        stream.tokens, stream.offsets, lines, bounds, min_editions, max_ngram, *scratch, 63
     )
-    hits, members = _align(stream.tokens, stream.offsets, lines, bounds, min_editions, max_ngram, *scratch)
     keys, hit_lines, sizes = hits.reshape(-1, 3).T
     starts, lengths = members.reshape(-1, 2).T
     new = sizes > 0
@@ -107,12 +105,21 @@ def align(stream: Stream, lines: np.ndarray, bounds: np.ndarray, min_editions: i
 
 
 @njit(inline="always")
-def _mix(x: np.uint64) -> np.uint64:
+def _less(a: int, b: int, top: int) -> int:
+    """-1, or all bits set, if a < b, else 0. Such masks stand for branches that no processor could predict.
+
+    `top` is always 63. Given a constant, the compiler would see through the mask and put the branch back.
+    """
+    return a - b >> top
+
+
+@njit(inline="always")
+def _mix(value: int) -> int:
     """The SplitMix64 hash."""
-    x = np.uint64(x) + np.uint64(0x9E3779B97F4A7C15)
+    x = np.uint64(value) + np.uint64(0x9E3779B97F4A7C15)
     x = (x ^ x >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     x = (x ^ x >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return x ^ x >> np.uint64(31)
+    return np.int64(x ^ x >> np.uint64(31))
 
 
 @njit(cache=True, nogil=True)
@@ -125,34 +132,36 @@ def _align(
     max_ngram: int,
     words: np.ndarray,
     groups: np.ndarray,
-    spans: np.ndarray,
+    top: int,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Hits as triples (key, line, members or 0 if seen before), and new members as pairs (start, length)."""
-    hits, members = [0][:0], [0][:0]
-    seen = {0}
-    used, chosen = np.empty(len(spans), np.int64), np.empty(len(spans), np.int64)
+    hits, members, seen = [0][:0], [0][:0], {0}
+    used = np.empty(len(groups) // 2, np.int64)
+    firsts, lengths = np.empty_like(used), np.empty_like(used)
+    chain = np.empty((len(used), 2), np.int64)
+    clock = np.int64(1)  # a tick for each token read
     for sample in range(len(bounds) - 1):
-        _sign(tokens, offsets, lines, bounds[sample], bounds[sample + 1], max_ngram, words)
-        for visit in range(bounds[sample], bounds[sample + 1]):
-            line = lines[visit]
-            for g in range(
-                _group(tokens, offsets[line], offsets[line + 1], visit + 1, words, groups, spans, used)
-            ):
-                if groups[used[g]].spans < min_editions:
+        _sign(tokens, offsets, lines, bounds[sample], bounds[sample + 1], words, top)
+        for line in lines[bounds[sample] : bounds[sample + 1]]:
+            text = tokens[offsets[line] : offsets[line + 1]]
+            for slot in used[: _group(text, clock, max_ngram, words, groups, used, chain, top)]:
+                if groups[slot].short < min_editions:
                     continue
-                size = _members(tokens, groups[used[g]].latest, max_ngram, words, spans, chosen)
+                recurs = groups[slot].signature != _mix(line)
+                size = _members(chain, groups[slot].last - clock, max_ngram, recurs, firsts, lengths)
                 if size < min_editions:
                     continue
                 key = 0
-                for m in range(size):
-                    key += hash_tokens(tokens, spans[chosen[m]].first, spans[chosen[m]].last + 1)
-                new = key not in seen
+                for member in range(size):
+                    key += hash_tokens(text, firsts[member], firsts[member] + lengths[member])
+                size *= key not in seen
                 seen.add(key)
-                for value in (key, line, size * new):
+                for value in (key, line, size):
                     hits.append(value)
-                for m in range(size * new - 1, -1, -1):
-                    members.append(spans[chosen[m]].first)
-                    members.append(spans[chosen[m]].last + 1 - spans[chosen[m]].first)
+                for member in range(size - 1, -1, -1):
+                    members.append(offsets[line] + firsts[member])
+                    members.append(lengths[member])
+            clock += len(text)
     return np.array(hits), np.array(members)
 
 
@@ -163,86 +172,82 @@ def _sign(
     lines: np.ndarray,
     start: int,
     end: int,
-    max_ngram: int,
     words: np.ndarray,
+    top: int,
 ) -> None:
-    """Describe in `words` each word of `lines[start:end]`. Entries from earlier visits count as blank."""
-    for visit in range(start, end):
-        mark = _mix(lines[visit])
-        for place in range(offsets[lines[visit]], offsets[lines[visit] + 1]):
-            word = words[np.uint32(tokens[place])]
-            if word.visit <= start:
-                word.signature, word.first, word.agreed = mark, place, 0
-            else:
-                word.signature ^= mark * np.uint64(word.visit != visit + 1)
-                if word.agreed != 1:
-                    limit, n = word.agreed or max_ngram, 0
-                    while n < limit and tokens[place + n] == tokens[word.first + n] != END:
-                        n += 1
-                    word.agreed = max(n, 1)
-            word.visit = visit + 1
+    """Write to `words` the signature of each word of `lines[start:end]`."""
+    for visit in range(start + 1, end + 1):
+        line = lines[visit - 1]
+        mark = _mix(line)
+        for token in tokens[offsets[line] : offsets[line + 1]]:
+            word = words[np.uint32(token)]
+            word.signature = word.signature & _less(start, word.visit, top) ^ mark & _less(
+                word.visit, visit, top
+            )
+            word.visit = visit
 
 
 @njit(cache=True, nogil=True)
 def _group(
-    tokens: np.ndarray,
-    start: int,
-    end: int,
-    visit: int,
+    text: np.ndarray,
+    clock: int,
+    max_ngram: int,
     words: np.ndarray,
     groups: np.ndarray,
-    spans: np.ndarray,
     used: np.ndarray,
+    chain: np.ndarray,
+    top: int,
 ) -> int:
-    """Group a line's words by signature in the hash table `groups`. List its slots in `used`; count them."""
-    mask = np.uint64(len(groups) - 1)
-    group_count = span_count = edition_start = 0  # spans from `edition_start` on are this edition's
-    for place in range(start, end):
-        if tokens[place] == END:
-            edition_start = span_count
+    """Group a line's words by signature in the hash table `groups`. List its slots in `used`, and count them.
+
+    `chain` gets, for each place, the place of the group's previous word, and where the edition begins.
+    """
+    mask = len(groups) - 1
+    count, edition = 0, clock
+    for place in range(len(text)):
+        tick = clock + place
+        if text[place] == END:
+            edition = tick
             continue
-        signature = words[np.uint32(tokens[place])].signature
-        slot = signature & mask
-        while groups[slot].visit == visit and groups[slot].signature != signature:
-            slot = slot + np.uint64(1) & mask
+        signature = words[np.uint32(text[place])].signature
+        slot = np.uint32(signature & mask)
+        while (groups[slot].signature ^ signature) & ~_less(groups[slot].last, clock, top):  # another's slot
+            slot = np.uint32(slot + 1 & mask)
         group = groups[slot]
-        if group.visit != visit:
-            group.signature, group.visit, group.spans, group.latest = signature, visit, 0, -1
-            used[group_count] = slot
-            group_count += 1
-        if group.latest < edition_start:
-            span = spans[span_count]
-            span.first, span.words, span.previous = place, 0, group.latest
-            group.latest = span_count
-            group.spans += 1
-            span_count += 1
-        spans[group.latest].last = place
-        spans[group.latest].words += 1
-    return group_count
+        fresh, opens = _less(group.last, clock, top), _less(group.last, edition, top)
+        used[np.uint32(count)] = slot
+        count -= fresh
+        first = group.first & ~opens | tick & opens
+        outgrows = _less(group.last, first + max_ngram, top) & ~_less(tick, first + max_ngram, top)
+        chain[place, 0], chain[place, 1] = group.last - clock, edition - clock
+        group.short = (group.short & ~fresh) - opens + outgrows
+        group.signature, group.first, group.last = signature, first, tick
+    return count
 
 
 @njit(cache=True, nogil=True)
 def _members(
-    tokens: np.ndarray, link: int, max_ngram: int, words: np.ndarray, spans: np.ndarray, chosen: np.ndarray
+    chain: np.ndarray, place: int, max_ngram: int, recurs: bool, firsts: np.ndarray, lengths: np.ndarray
 ) -> int:
-    """List in `chosen` the spans of a chain that are short enough and whole, and count them.
+    """List a group's member in each edition, last first, and count them.
 
-    A span with other words inside is whole if it recurs wherever its first word does: "mount of olives".
+    A member runs from the group's first word to its last. Other words may lie between, as in "mount of
+    olives", only if the group recurs in another line.
     """
     size = 0
-    while link >= 0:
-        span = spans[link]
-        length = span.last + 1 - span.first
-        if length <= max_ngram and (span.words == length or words[tokens[span.first]].agreed >= length):
-            chosen[size] = link
-            size += 1
-        link = span.previous
+    while place >= 0:
+        last, count = place, 1
+        while chain[place, 0] >= chain[place, 1]:
+            place, count = chain[place, 0], count + 1
+        firsts[size], lengths[size] = place, last + 1 - place
+        size += lengths[size] <= max_ngram and (recurs or lengths[size] == count)
+        place = chain[place, 0]
     return size
 
 
 @njit(inline="always")
 def hash_tokens(tokens: np.ndarray, start: int, end: int) -> int:
-    value = np.uint64(0)
+    value = 0
     for place in range(start, end):
-        value = _mix(value + np.uint64(tokens[place]))
-    return np.int64(value)
+        value = _mix(value + tokens[place])
+    return value

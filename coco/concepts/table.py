@@ -86,7 +86,7 @@ class Concepts:
         code = self.editions.index(find_edition(edition, self.editions))
         span = slice(*self._by_edition.indptr[code : code + 2])
         codes, rows = np.unique(self._by_edition.data[span], return_inverse=True)
-        entries = np.ones(len(rows), np.float32), (rows, self._by_edition.indices[span])
+        entries = np.ones(len(rows), np.float32), (rows.astype(np.int32), self._by_edition.indices[span])
         return self._flat("texts").dictionary.take(codes), csr_array(entries, (len(codes), len(self)))
 
     def search(

@@ -11,8 +11,8 @@ import numpy as np
 from numba import njit
 from scipy.sparse import csr_array, vstack
 
-_BLOCK = 2048  # IDs in a block, at most
-_BATCH = 8_000_000  # pairs: small matrices are joined up to this size
+_BLOCK = 8192  # IDs in a block, at most
+_BATCH = 8_000_000  # pairs: matrices are joined until they reach this size
 CERTAIN = 255  # the chance of a pair that is trained in every epoch
 
 
@@ -35,7 +35,7 @@ class Cells(NamedTuple):
 
 def make_grid(ids: int, rng: np.random.Generator) -> Grid:
     """Deal IDs into blocks at random. Negatives come from a block, so few IDs make a single one."""
-    size = 1 if ids < 1024 else 4 if ids < 8 * _BLOCK else 8
+    size = 1 if ids < 1024 else 4 if ids <= 4 * _BLOCK else 8
     blocks = size * -(-ids // (size * _BLOCK))
     slot, block = np.divmod(rng.permutation(ids).astype(np.int32), blocks)
     return Grid(size, blocks, block, slot)
@@ -46,12 +46,22 @@ def batches(matrices: Iterable[csr_array]) -> Iterator[tuple[csr_array, list[int
     waiting: list[csr_array] = []
     pairs = 0
     for matrix in matrices:
-        if waiting and pairs + matrix.nnz > _BATCH:
-            yield vstack(waiting, "csr"), [part.shape[0] for part in waiting]
-            waiting, pairs = [], 0
         waiting.append(csr_array(matrix, dtype=np.float32))
         pairs += matrix.nnz
-    yield vstack(waiting, "csr"), [part.shape[0] for part in waiting]
+        del matrix
+        if pairs >= _BATCH:
+            yield _stack(waiting)
+            pairs = 0
+    if waiting:
+        yield _stack(waiting)
+
+
+def _stack(waiting: list[csr_array]) -> tuple[csr_array, list[int]]:
+    """Empty `waiting` into one matrix."""
+    heights = [part.shape[0] for part in waiting]
+    stacked = vstack(waiting, "csr") if len(waiting) > 1 else waiting[0]
+    waiting.clear()
+    return stacked, heights
 
 
 def cut(matrix: csr_array, order: np.ndarray, grid: Grid) -> Cells:

@@ -12,10 +12,14 @@ from coco.concepts.anymalign import sample_concepts
 from coco.concepts.table import Concepts
 from coco.corpus.corpus import Corpus
 from coco.corpus.edition import Edition
-from coco.errors import require_at_least
+from coco.errors import CocoError, require_at_least
 from coco.methods.skipgram import id_space, resolve
 from coco.space.space import Space
 from coco.space.table import positions
+
+_SMALL = 2000  # sentences, below which every word gets a vector
+_STEPS = 25_000_000  # tokens × epochs to aim for, so that a small corpus gets more epochs
+_COMMON = 0.003  # the share of an edition's tokens above which a word is thinned
 
 
 def sid(
@@ -30,7 +34,11 @@ def sid(
 ) -> Space:
     """S-ID: each word that occurs `min_count` times learns the IDs of its sentences."""
     return _learn(
-        corpus, None, _threshold(corpus, min_count), seed, resolve(dimensions, epochs, rate, trainer)
+        corpus,
+        None,
+        _threshold(corpus, min_count),
+        seed,
+        _settings(corpus, dimensions, epochs, rate, trainer),
     )
 
 
@@ -50,7 +58,7 @@ def coco(
     trainer: str = "numba",
 ) -> Space:
     """Co+Co: both kinds of line. `min_count` applies to the sentence lines alone."""
-    min_count, settings = _threshold(corpus, min_count), resolve(dimensions, epochs, rate, trainer)
+    min_count, settings = _threshold(corpus, min_count), _settings(corpus, dimensions, epochs, rate, trainer)
     if concepts is None:
         concepts = sample_concepts(corpus, samples, seconds, min_editions, max_ngram, seed)
     return _learn(corpus, concepts, min_count, seed, settings)
@@ -71,7 +79,7 @@ def cid(
     trainer: str = "numba",
 ) -> Space:
     """C-ID: each word of a concept, however rare, learns the concept's ID."""
-    settings = resolve(dimensions, epochs, rate, trainer)
+    settings = _settings(corpus, dimensions, epochs, rate, trainer)
     if concepts is None:
         concepts = sample_concepts(corpus, samples, seconds, min_editions, max_ngram, seed)
     return _learn(corpus, concepts, None, seed, settings)
@@ -94,12 +102,12 @@ def concept_lines(corpus: Corpus, edition: str, concepts: Concepts) -> csr_array
     words = pc.split_pattern(texts, " ")
     rows, columns = positions(words.flatten(), vocabulary), pc.list_parent_indices(words).to_numpy()
     known = rows >= 0
-    entries = np.ones(known.sum(), np.float32), (rows[known], columns[known])
+    entries = np.ones(known.sum(), np.float32), (rows[known], columns[known].astype(np.int32))
     return csr_array(entries, (len(vocabulary), len(texts))) @ members
 
 
 def training_lines(corpus: Corpus, concepts: Concepts | None = None, min_count: int = 1) -> pd.DataFrame:
-    """The paper's artificial corpus, spelt out for a small `corpus`: kind (S-ID or C-ID), id, edition, word."""
+    """The paper's lines, spelt out for a small `corpus`: kind (S-ID or C-ID), id, edition, word."""
     lines = []
     for edition, part in corpus.parts.items():
         kinds = {"S-ID": sentence_lines(part, min_count)}
@@ -115,22 +123,63 @@ def training_lines(corpus: Corpus, concepts: Concepts | None = None, min_count: 
 
 
 def _threshold(corpus: Corpus, min_count: int | None) -> int:
+    """The paper's 2, except in a corpus so small that most of what it knows is seen once."""
     require_at_least(1, min_count=min_count)
-    return int(min_count or (2 if len(corpus) >= 500 else 1))
+    return int(min_count or (2 if len(corpus) >= _SMALL else 1))
+
+
+def _settings(
+    corpus: Corpus, dimensions: int, epochs: int | None, rate: float | None, trainer: str
+) -> dict[str, Any]:
+    if epochs is None and trainer == "numba":
+        tokens = sum(len(part.tokens) for part in corpus.parts.values())
+        epochs = int(np.clip(_STEPS // max(tokens, 1), 20, 100))
+    return resolve(dimensions, epochs, rate, trainer)
 
 
 def _learn(
     corpus: Corpus, concepts: Concepts | None, min_count: int | None, seed: int, settings: dict[str, Any]
 ) -> Space:
+    """Train on the concepts, if any, and on the sentences unless `min_count` is None.
+
+    gensim gets the paper's lines. For Coco's own trainer, near-duplicate concepts share one ID, and a word's
+    line for it is repeated as often as it was found there, up to as many concept lines as the word has
+    occurrences. The commonest words' sentence lines are thinned, as word2vec's `sample` does.
+    """
+    literal = settings["trainer"] == "gensim"
+    if concepts is not None:
+        if len(set(concepts.editions) & set(corpus.editions)) < 2:
+            raise CocoError("These concepts come from other editions. Induce them from this corpus.")
+        heads, family = np.unique(concepts.families, return_inverse=True)
+        entries = (
+            concepts.counts.astype(np.float32),
+            family.astype(np.int32),
+            np.arange(len(concepts) + 1, dtype=np.int32),
+        )
+        families = csr_array(entries, (len(concepts), len(heads)))
+
     def lines(edition: str) -> csr_array:
-        parts = [] if min_count is None else [sentence_lines(corpus[edition], min_count)]
+        part, kinds = corpus[edition], []
+        if min_count is not None:
+            # An edition in which no word reaches the threshold keeps them all.
+            matrix = sentence_lines(part, min_count if part.counts[0] >= min_count else 1)
+            common = max(_COMMON * len(part.tokens), 10)
+            kinds.append(matrix if literal else _capped(matrix, np.sqrt(common * part.counts)))
         if concepts is not None:
-            parts.append(concept_lines(corpus, edition, concepts))
-        return hstack(parts, "csr")
+            matrix = concept_lines(corpus, edition, concepts)
+            kinds.append(matrix if literal else _capped(matrix @ families, part.counts))
+        return hstack(kinds, "csr") if len(kinds) > 1 else kinds[0]
 
     space = id_space(corpus, lines, seed=seed, **settings)
-    return replace(
-        space,
-        settings={**(concepts.settings if concepts else {}), **settings, "min_count": min_count},
-        read_concepts=lambda: concepts,
-    )
+    if min_count is not None:
+        settings = {**settings, "min_count": min_count}
+    if concepts is not None:
+        settings = {**settings, **{key: value for key, value in concepts.settings.items() if key != "seed"}}
+    return replace(space, settings=settings, read_concepts=lambda: concepts)
+
+
+def _capped(matrix: csr_array, limits: np.ndarray) -> csr_array:
+    """Scale down, in place, each row whose sum is over its limit."""
+    scales = limits / np.maximum(matrix.sum(axis=1), limits)
+    matrix.data *= np.repeat(scales.astype(np.float32), np.diff(matrix.indptr))
+    return matrix

@@ -7,7 +7,6 @@ only that is trained, with negatives drawn from the IDs. `trainer="gensim"` runs
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,7 +24,7 @@ from coco.space.table import make_table
 _DEFAULTS = {"numba": (20, 0.1), "gensim": (100, 0.025)}  # epochs and learning rate
 _MAX_DIMENSIONS = 2000
 _LANES = 8  # vectors are padded with zeros to a multiple of this
-_NOISE = 1 << 13  # entries in a block's table of negatives
+_NOISE = 1 << 15  # entries in a block's table of negatives
 _SIGMOID = (1 / (1 + np.exp(-np.linspace(-8, 8, 1025)))).astype(np.float32)
 
 
@@ -84,7 +83,7 @@ def skipgram_parts(matrices: Iterable[csr_array], *, seed: int = 0, **settings: 
     """`skipgram` on matrices that share their IDs, which come and go one at a time to save memory."""
     settings = resolve(**settings)
     if settings.pop("trainer") == "numba":
-        return _train(iter(matrices), np.random.default_rng(seed), **settings)
+        return _train(matrices, np.random.default_rng(seed), **settings)
     from coco.methods.word2vec import word2vec
 
     parts = list(matrices)
@@ -93,24 +92,24 @@ def skipgram_parts(matrices: Iterable[csr_array], *, seed: int = 0, **settings: 
 
 
 def _train(
-    matrices: Iterator[csr_array], rng: np.random.Generator, dimensions: int, epochs: int, rate: float
+    matrices: Iterable[csr_array], rng: np.random.Generator, dimensions: int, epochs: int, rate: float
 ) -> Iterator[np.ndarray]:
-    first = next(matrices)
-    grid = make_grid(max(first.shape[1], 1), rng)
-    frequency = np.zeros(first.shape[1])
     width = -(-dimensions // _LANES) * _LANES
-    work = []
-    for matrix, heights in batches(chain([first], matrices)):
+    work: list[_Batch] = []
+    for matrix, heights in batches(matrices):
+        if not work:
+            grid, frequency = make_grid(max(matrix.shape[1], 1), rng), np.zeros(matrix.shape[1])
+        if matrix.shape[1] != len(frequency):
+            raise CocoError("The matrices must all have the same IDs as their columns.")
         frequency += matrix.sum(axis=0)
         order = rng.permutation(matrix.shape[0])
         vectors = rng.random((len(order), width), np.float32)
         vectors -= 0.5
         vectors /= dimensions
         vectors[:, dimensions:] = vectors[matrix.sum(axis=1)[order] == 0] = 0
-        work.append(
-            _Batch(cut(matrix, order, grid), vectors, np.split(order.argsort(), np.cumsum(heights)[:-1]))
-        )
-    del first, matrix, vectors
+        rows = np.split(order.argsort(), np.cumsum(heights)[:-1])
+        work.append(_Batch(cut(matrix, order, grid), vectors, rows))
+        del matrix, vectors
 
     noise = _noise(frequency, grid)
     ids = np.zeros((grid.blocks, grid.slot.max() + 1, width), np.float32)
@@ -118,14 +117,15 @@ def _train(
     for done in track(range(rounds), "Training"):
         stripe = partial(_train_stripe, work, ids, noise, grid, done, rate * (1 - done / rounds))
         list(thread_map(stripe, enumerate(rng.spawn(grid.size))))
-    return _release(work, dimensions)
+    return _release([(batch.vectors[:, :dimensions], batch.rows) for batch in work])
 
 
-def _release(work: list[_Batch], dimensions: int) -> Iterator[np.ndarray]:
-    while work:
-        batch = work.pop(0)
-        for rows in batch.rows:
-            yield batch.vectors[rows, :dimensions]
+def _release(trained: list[tuple[np.ndarray, list[np.ndarray]]]) -> Iterator[np.ndarray]:
+    """Each matrix's vectors in their first order. A batch is freed as soon as it has been handed on."""
+    while trained:
+        vectors, parts = trained.pop(0)
+        for rows in parts:
+            yield vectors[rows]
 
 
 def _noise(frequency: np.ndarray, grid: Grid) -> np.ndarray:
@@ -187,8 +187,8 @@ def _train_cell(
             state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
             if (state >> np.uint64(56)) % np.uint64(CERTAIN) >= cells.chances[pair]:
                 continue
-            a, b = cells.slots[pair], noise[state >> np.uint64(43) & mask]
-            c, d = noise[state >> np.uint64(30) & mask], noise[state >> np.uint64(17) & mask]
+            a, b = cells.slots[pair], noise[state >> np.uint64(41) & mask]
+            c, d = noise[state >> np.uint64(26) & mask], noise[state >> np.uint64(11) & mask]
             fa = fb = fc = fd = zero
             for i in range(width):
                 fa += words[w, i] * ids[a, i]
