@@ -1,7 +1,9 @@
 """The parts that pages are made of."""
 
+from coco.explore.names import edition_label
 from ui.address import recall, remember
-from ui.display import chart, downloads, header, heading, notice, progress, section, table, tiles
+from ui.charts import chart, events
+from ui.display import downloads, header, heading, notice, progress, section, table, tiles
 from ui.inputs import (
     choice,
     edition_picker,
@@ -16,7 +18,6 @@ from ui.inputs import (
 from ui.markup import (
     Html,
     chips,
-    edition_label,
     edition_tag,
     meter,
     panel,
@@ -44,6 +45,7 @@ __all__ = [
     "edition_picker",
     "edition_tag",
     "editions_picker",
+    "events",
     "evidence_panel",
     "header",
     "heading",

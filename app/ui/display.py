@@ -1,4 +1,4 @@
-"""Headings, notices, tables and charts."""
+"""Headings, notices, tables and progress."""
 
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -65,14 +65,6 @@ def downloads(table: pd.DataFrame | Callable[[], pd.DataFrame], stem: str, label
 def table(frame: pd.DataFrame, stem: str, **options: Any) -> None:
     st.dataframe(frame, hide_index=True, **options)
     downloads(frame, stem)
-
-
-def chart(figure: Any, key: str, select: bool = False) -> list[int]:
-    """Draw a Plotly figure. With `select`, return the `customdata` of the points clicked or lassoed."""
-    config = {"displaylogo": False, "displayModeBar": select or "hover", "scrollZoom": False}
-    event: Any = st.plotly_chart(figure, key=key, config=config, on_select="rerun" if select else "ignore")
-    points = event["selection"]["points"] if select else []
-    return list(dict.fromkeys(point["customdata"] for point in points if "customdata" in point))
 
 
 def bar(label: str, done: int, total: int | None) -> Html:

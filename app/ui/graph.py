@@ -44,7 +44,7 @@ def graph(columns: Mapping[str, Mapping[Hashable, Node]], edges: Sequence[Edge])
     for edge in edges:
         (start, top), (end, bottom) = places[edge.start], places[edge.end]
         bend = end - _GAP / 2
-        path = f"M{start + width:.1f} {top:.0f}C{bend:.1f} {top:.0f} {bend:.1f} {bottom:.0f} {end:.1f} {bottom:.0f}"
+        path = f"M{start + width:g} {top:g}C{bend:g} {top:g} {bend:g} {bottom:g} {end:g} {bottom:g}"
         curves.append(tag("path", edge.classes, d=path, style=f"stroke-width:{1.2 + 7 * edge.weight:.1f}"))
     lines = tag("svg", "", *curves, viewBox=f"0 0 100 {height}", preserveAspectRatio="none")
     return tag("div", "graph-frame", tag("div", "graph", lines, *parts, style=f"height:{height}px"))

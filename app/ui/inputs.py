@@ -12,8 +12,9 @@ from coco import CocoError, Space
 from coco.corpus.languages import language_of
 from coco.explore.examples import completions, example_words, home_edition, varied_editions
 from coco.explore.library import safe_name
+from coco.explore.names import edition_label
 from ui import address
-from ui.markup import chips, edition_label, panel, tag
+from ui.markup import chips, panel, tag
 
 ALL_UP_TO = 150  # editions; a larger space starts with a varied few
 FEW = 20

@@ -3,13 +3,13 @@
 import html
 import json
 from collections.abc import Iterable
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from coco.corpus.languages import language_name
+from coco.explore.names import edition_version
 from ui import address
 
 _SCRIPT = (Path(__file__).parent / "panel.js").read_text(encoding="utf-8")
@@ -48,27 +48,6 @@ def panel(content: Html, key: str) -> None:
 def show(content: Html) -> None:
     """Draw `content`, which has nothing to click."""
     st.html(str(content))
-
-
-@cache
-def edition_label(edition: str) -> str:
-    """ "German (elberfelder)" for `deu-elberfelder`."""
-    language, version = language_name(edition), edition_version(edition)
-    return f"{language} ({version})" if version else language
-
-
-def edition_version(edition: str) -> str:
-    """What an edition's name says beyond its language."""
-    if language_name(edition) == edition:
-        return ""
-    _, dash, rest = edition.partition("-")
-    return (
-        rest.removeprefix("x-bible").strip("-") or edition
-        if dash
-        else ""
-        if len(edition) == 3 and edition.islower()
-        else edition
-    )
 
 
 def edition_tag(edition: str) -> Html:

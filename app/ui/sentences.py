@@ -11,7 +11,7 @@ from coco.explore.evidence import evidence, highlight
 from ui import spaces
 from ui.display import downloads, heading
 from ui.inputs import choice
-from ui.markup import Html, edition_label, edition_tag, panel, show, tag, word_tag
+from ui.markup import Html, edition_tag, panel, show, tag, word_tag
 
 PAGE = 5
 _LONGEST = 1500  # characters shown of one sentence
@@ -83,8 +83,8 @@ def evidence_panel(
         side = choice("Sentences", sides, "side", label_visibility="collapsed", width="stretch")
         meaning = {
             "both": "Both words are in these sentences.",
-            "source_only": f"{edition_label(target)} does without this word here. Orange marks what it seems to use.",
-            "target_only": "The translation is here without your word. Orange marks what it seems to stand for.",
+            "source_only": "Your word is here without this translation. Orange marks what replaces it.",
+            "target_only": "The translation is here without your word. Orange marks what it stands for.",
         }
         show(tag("div", "quiet small", meaning[side]))
         pairs(getattr(found, side), source, words, target, translations, side)

@@ -20,8 +20,9 @@ DEMO = "bible"
 
 def run(groups: dict[str, list[Any]]) -> None:
     """Run the page that the visitor chose from `groups` of `st.Page`s."""
+    st.set_page_config(page_icon=str(HERE / "icon.svg"), layout="wide", initial_sidebar_state=250)
     page = st.navigation(groups, expanded=True)
-    st.set_page_config(f"{page.title} · Coco", str(HERE / "icon.svg"), "wide", 250)
+    st.set_page_config(f"{page.title} · Coco")
     st.logo(str(HERE / "logo.svg"), size="large", icon_image=str(HERE / "icon.svg"))
     st.html(HERE / "style.css")
     address.read()
@@ -51,9 +52,9 @@ def _train_demo() -> Any:
 
 def _first_start() -> None:
     story = (
-        "Coco learns one word space for many languages from nothing but parallel text. To give you something to"
-        " explore, it is fetching the New Testament in 13 languages and learning from that. This happens once,"
-        " and the app works offline afterwards."
+        "Coco learns one word space for many languages from nothing but parallel text. To give you"
+        " something to explore, it is fetching the New Testament in 13 languages and learning from that."
+        " This happens once, and the app works offline afterwards."
     )
     show(tag("div", "welcome", tag("h2", "", "Welcome to Coco"), tag("p", "", story)))
     with work.board().lock:

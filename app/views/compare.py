@@ -1,13 +1,15 @@
 import pandas as pd
 import streamlit as st
 
-import coco
 import ui
 from coco import CocoError
+from coco.evaluate.reports import report
 from coco.explore.comparing import side_by_side
 from coco.explore.library import Saved
 from ui import tag
 from ui.spaces import all_spaces, method_name, train_twin, twin
+
+TASKS = {"roundtrip": "Round trip", "translation": "Word translation", "similarity": "Word similarity"}
 
 
 def title(saved: Saved) -> ui.Html:
@@ -60,12 +62,13 @@ def on_a_word(first: Saved, second: Saved, shared: list[str]) -> None:
 def on_evaluations(pair: list[Saved], shared: list[str]) -> None:
     with st.columns(3)[0]:
         editions = ui.editions_picker(ui.space(), "Scored on", among=shared, all_up_to=40)
-    reports = [
-        ui.computed(s, f"Scoring {s.name}", coco.evaluate.report, editions=sorted(editions)) for s in pair
-    ]
-    if any(report is None for report in reports):
+    settings = {"editions": sorted(editions), "tasks": list(TASKS)}
+    reports = [ui.computed(saved, f"Scoring {saved.name}", report, **settings) for saved in pair]
+    if any(scores is None for scores in reports):
         return
-    table = reports[0].merge(reports[1], on="task", how="outer", suffixes=("_a", "_b"), sort=False)
+    first, second = (scores.dropna(subset="score") for scores in reports)
+    table = first.merge(second, on=["task", "measure"], how="outer", suffixes=("_a", "_b"))
+    table = table.sort_values("task", key=lambda tasks: tasks.map(list(TASKS).index), kind="stable")
 
     def score(row: pd.Series, side: str, rival: str) -> ui.Html:
         value, low, high = (row[f"{column}_{side}"] for column in ("score", "low", "high"))
@@ -78,13 +81,20 @@ def on_evaluations(pair: list[Saved], shared: list[str]) -> None:
 
     head = tag("div", "item head", tag("span", "", "Task"), *map(title, pair))
     rows = [
-        tag("div", "item", tag("span", "", row.task), score(row, "a", "b"), score(row, "b", "a"))
+        tag(
+            "div",
+            "item",
+            tag("span", "", TASKS[row.task], tag("span", "quiet", f" · {row.measure}")),
+            score(row, "a", "b"),
+            score(row, "b", "a"),
+        )
         for _, row in table.iterrows()
     ]
     ui.show(tag("div", "list", head, *rows, style="--columns: 1fr 1.5fr 1.5fr; --gap: 2rem"))
-    st.caption(
-        "Higher is better. Ranges are 95% intervals, and a score is bold when its whole range is above the other's."
-    )
+    st.caption("Higher is better. Ranges are 95% intervals. A bold score's whole range is above the other's.")
+    for task, note in dict(zip(reports[0].task, reports[0].note, strict=True)).items():
+        if note:
+            ui.show(tag("div", "small quiet", f"{TASKS[task]} was not scored. {note}"))
     if pair[0].fingerprint != pair[1].fingerprint:
         ui.notice("These spaces learnt from different corpora, so the method is not all that differs.")
     ui.downloads(table, "evaluations")

@@ -94,7 +94,7 @@ def browse(space: Space, concepts: Concepts, word: str, source: str, filters: di
 
 ui.header(
     "Concepts",
-    "A concept is a set of words or phrases, one from each edition, that turn up in exactly the same sentences."
+    "A concept is a set of words or phrases, one from each edition, that keep to the same sentences."
     " The more often it was found, the surer it is. Clear the word to browse them all.",
 )
 space = ui.space()

@@ -37,7 +37,7 @@ def show_sample(corpus: coco.Corpus) -> None:
     ui.section(
         "Words that occur in exactly the same sentences probably mean the same",
         "Anymalign draws a few sentences at random and groups the words by where they occur. Small samples"
-        " give long phrases, and larger ones pull single words apart. Click sentences in and out of the sample.",
+        " give long phrases, and larger ones pull single words apart. Click sentences in and out.",
     )
     ids = [sentence for sentence in corpus.ids if sentence in ui.recall("sample", "1 2 3").split()]
     switches = [
@@ -68,7 +68,7 @@ def show_sample(corpus: coco.Corpus) -> None:
 def show_concepts(corpus: coco.Corpus, concepts: coco.Concepts) -> None:
     ui.section(
         "Groups that keep coming back are concepts",
-        f"After 200 random samples there are {len(concepts):,}. Those found most often are the most trustworthy.",
+        f"After 200 random samples there are {len(concepts):,}. The commonest are the most trustworthy.",
     )
     rows: list[list[object]] = []
     for concept in range(min(len(concepts), LISTED)):
@@ -77,7 +77,7 @@ def show_concepts(corpus: coco.Corpus, concepts: coco.Concepts) -> None:
         found = tag("div", "small quiet", f"{count} times", ui.meter(count / concepts.counts.max()))
         rows.append(
             [
-                tag("code", "", f"C:{concept}"),
+                tag("b", "id", f"C:{concept}"),
                 *(ui.word_tag(members.get(e, "")) for e in corpus.editions),
                 found,
             ]
@@ -103,7 +103,7 @@ def show_lines(corpus: coco.Corpus, concepts: coco.Concepts) -> None:
                 tag(
                     "div",
                     "row",
-                    *(tag("span", "chip", tag("code", "", name), " ", ui.word_tag(w)) for w in own.word),
+                    *(tag("span", "chip", tag("b", "id", name), " ", ui.word_tag(w)) for w in own.word),
                 )
             ]
             for name, own in groups
@@ -117,9 +117,9 @@ def show_vectors(texts: dict[str, str]) -> None:
     ui.section(
         "Words that predict the same IDs draw together",
         "Vectors start at random. Skip-gram nudges each word towards its IDs, so translations end up in one"
-        " place. Press Play. The default method, consensus, adds word alignment and spelling to the same idea.",
+        " place. Press Play. The default method, consensus, adds word alignment and spelling.",
     )
-    ui.chart(training_figure(steps_in(texts)), f"training-{hash(tuple(texts.values()))}")
+    ui.chart(training_figure(steps_in(texts)), "training")
 
 
 ui.header(

@@ -18,10 +18,10 @@ with listing:
 with drawing:
     layout = ui.computed(ui.current(), "Comparing the editions", language_map, editions=sorted(editions))
 if layout is not None:
+    revision = ui.current(), *editions
     with drawing:
-        clicked = ui.chart(
-            language_map_figure(layout), f"languages-{hash((ui.current(), *editions))}", select=True
-        )
+        ui.chart(language_map_figure(layout), "languages", revision)
+    clicked = ui.events("languages", revision).get("points")
     if clicked and clicked != st.session_state.get("_clicked"):
         ui.remember({"near": layout.edition[clicked[0]]})
     st.session_state["_clicked"] = clicked

@@ -31,7 +31,7 @@ def word_list(title: str, words: pd.DataFrame) -> None:
 ui.header(
     "Word map",
     "Each dot is a word, coloured by language; words with one meaning gather in many-coloured clumps."
-    " Hover to read a dot, and click or lasso to list words.",
+    " Click or lasso to list words, and zoom for more labels.",
 )
 space = ui.space()
 columns = st.columns(3)
@@ -73,37 +73,44 @@ with drawing, st.container(horizontal=True, vertical_alignment="center"):
         )
 
 with drawing:
-    if view == "near":
-        near = layout = ui.ask(neighbourhood, word, source, editions)
-        figure, drawn = neighbourhood_figure(layout), "near"
-    else:
+    near = layout = ui.ask(neighbourhood, word, source, editions)
+    umap, status = None, st.container()
+    if view != "near":
         ordered = sorted(editions)  # one layout serves every language that the word is typed in
         settings = {"editions": ordered, "size": size, "dimensions": dimensions}
-        with st.container():
-            umap = (
-                None
-                if fixed
-                else ui.computed(
-                    ui.current(),
-                    "Computing UMAP; PCA is shown meanwhile",
-                    word_map,
-                    **settings,
-                    neighbours=neighbours,
-                    min_dist=round(min_dist, 3),
+        settings |= {"neighbours": neighbours, "min_dist": round(min_dist, 3)}
+        if not fixed:
+            with status:
+                umap = ui.computed(
+                    ui.current(), "Computing UMAP; PCA is shown meanwhile", word_map, **settings
                 )
-            )
         layout = ui.ask(word_map, ordered, size, "pca", dimensions) if umap is None else umap
-        near = nearest_on_map(space, layout, word, source)
-        figure = word_map_figure(layout, source, near, ZOOM[view] if dimensions == 2 else 1)
-        drawn = f"{view}-{umap is None}-{size}-{dimensions}-{neighbours}-{min_dist}"
-    chosen = ui.chart(figure, f"map-{hash((ui.current(), word, source, *editions, drawn))}", select=True)
-    if "z" in layout:
-        st.caption("Drag to turn the map. Clicks and the lasso work in 2-D.")
+    revision = (
+        ui.current(),
+        word,
+        source,
+        *editions,
+        view,
+        umap is None,
+        size,
+        dimensions,
+        neighbours,
+        min_dist,
+    )
+    events = ui.events("map", revision)
+    if view == "near":
+        ui.chart(neighbourhood_figure(layout), "map", revision)
+    else:
+        ringed = nearest_on_map(space, layout, word, source)
+        zoom = ZOOM[view] if dimensions == 2 else 1
+        ui.chart(word_map_figure(layout, source, ringed, zoom, events.get("window")), "map", revision)
+        if not ((ringed.word == word) & (ringed.edition == source)).any():
+            ui.notice(
+                f"“{word}” is not on this map, so its nearest word is marked. Neighbourhood shows any word."
+            )
 with listing:
-    if chosen:
-        word_list(
-            f"{ui.plural(len(chosen), 'word')} selected",
-            layout.loc[chosen].sort_values("count", ascending=False),
-        )
+    if chosen := events.get("points"):
+        selected = layout[layout.index.isin(chosen)].sort_values("count", ascending=False)
+        word_list(f"{ui.plural(len(selected), 'word')} selected", selected)
     else:
         word_list(f"Nearest to “{word}”", near.sort_values("score", ascending=False, kind="stable"))

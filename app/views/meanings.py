@@ -7,9 +7,9 @@ import ui
 from coco import CocoError
 from coco.corpus.languages import language_name
 from coco.explore.meanings import SAMPLE, mergers, splits
+from coco.explore.names import edition_version
 from ui import tag
 from ui.graph import Edge, Node, graph
-from ui.markup import edition_version
 
 IN_GRAPH = 9  # rows
 
@@ -108,7 +108,7 @@ def show_mergers(word: str, source: str, editions: list[str]) -> None:
     ]
     with left:
         ui.section(
-            f"{table.edition.nunique()} of {ui.plural(len(editions), 'edition')} merge “{word}” with another word"
+            f"{table.edition.nunique()} of {ui.plural(len(editions), 'edition')} merge “{word}” with another"
         )
         ui.panel(
             graph({"Your word": root, "Is rendered by": words, "Which also means": meanings}, edges), "graph"

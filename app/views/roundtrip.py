@@ -138,11 +138,13 @@ def word_list(space: Space) -> None:
     sources = ", ".join(map(ui.edition_label, detail.source.unique()))
     ui.section(
         "Which word fails where",
-        f"The paper's scores, in per cent, for {scores.queries.iloc[0]} words from {sources}, of which the space"
-        f" has {scores.covered.iloc[0]}. In the map, orange is a trip that did not come home.",
+        f"The paper's scores (%) for {scores.queries.iloc[0]} words from {sources}, of which the space"
+        f" has {scores.covered.iloc[0]}. Orange marks their trips that did not come home.",
     )
     measure = ui.choice("Measure", scores.measure.tolist(), "measure", label_visibility="collapsed")
-    ui.chart(heat_map_figure(detail.pivot(index="query", columns="edition", values=measure)), "heat")
+    ui.chart(
+        heat_map_figure(detail[detail.known].pivot(index="query", columns="edition", values=measure)), "heat"
+    )
     ui.downloads(scores, "scores", "Scores")
     ui.downloads(detail, "trips", "Every trip")
 

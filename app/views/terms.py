@@ -34,7 +34,7 @@ with columns[1]:
     )
 with columns[0]:
     listed = ui.text_box(
-        "Key terms, one a line or with commas between. To fix the rendering yourself, write a line like: grace = Gnade",
+        "Key terms, on lines or between commas. To prescribe a rendering, write a line like: grace = Gnade",
         "terms",
         ", ".join(example_words(space, source, KEY_TERMS, 9)),
         lines=3,
@@ -90,8 +90,7 @@ with right, st.container(border=True):
     own = summary[summary.term == term].iloc[0]
     ui.section(
         f"“{term}” without its usual rendering",
-        own.note
-        or f"Looked for: {own.forms or 'nothing, as no rendering was found'}. Orange marks what seems to stand in its place.",
+        own.note or f"Looked for: {own.forms or 'no rendering was found'}. Orange marks what replaces it.",
     )
     spelt = " ".join(space.corpus[source].tokenizer(term))
     pairs(missing[missing.term == term], source, [spelt], target, own.forms.split(", "), "missing")

@@ -48,7 +48,7 @@ with cards:
                 tag("span", "", f"{row['shared']:,} shared"),
             ),
             go={"to": row["edition"], "as": row["word"]},
-            title=f"Occurs {row['count']:,} times, in {ui.plural(row['shared'], 'sentence')} together with yours",
+            title=f"Occurs {row['count']:,} times, in {ui.plural(row['shared'], 'sentence')} with yours",
         )
         for row in best.to_dict("records")
     ]

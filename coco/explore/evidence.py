@@ -49,7 +49,7 @@ def _spelt(space: Space, words: str | Sequence[str], edition: str) -> list[str]:
 
 
 def echoes(space: Space, text: str, source: str, found: str, target: str) -> list[str]:
-    """The words of the sentence `found` that answer to the telling words of `text`: each is the other's nearest."""
+    """The words of `found` that answer to the telling words of `text`: each is the other's nearest."""
     sides = []
     for sentence, edition in ((text, source), (found, target)):
         table = space.table(edition)

@@ -10,12 +10,13 @@ import plotly.graph_objects as go
 
 from coco.corpus.languages import language_name
 from coco.explore.maps import spread
+from coco.explore.names import edition_label
 
 PALETTE = (
     *("#0f9d8f", "#e8743b", "#5b7fe0", "#d1518f", "#7aa72f", "#9b6bd6", "#d9a406", "#2aa7d4"),
     *("#d9534f", "#a67c52", "#3fb56b", "#8492a6", "#ef8fb0", "#4a62a8", "#b5b02e", "#b04fc0"),
 )
-_FAINT = "rgba(128, 128, 128, 0.16)"
+_FAINT, _AMBER, _INK = "rgba(128, 128, 128, 0.25)", "#fbbf24", "#1f2a2e"
 _MAP_PIXELS = np.array([720, 540])  # the smallest map on which labels are sure to keep apart
 
 
@@ -25,8 +26,8 @@ def literal(text: object) -> str:
 
 
 def colours(editions: Iterable[str]) -> dict[str, str]:
-    """A colour for each language's name, in order of appearance."""
-    names = dict.fromkeys(map(language_name, dict.fromkeys(editions)))
+    """A colour for each language's name."""
+    names = sorted(set(map(language_name, editions)))
     return {name: PALETTE[place % len(PALETTE)] for place, name in enumerate(names)}
 
 
@@ -35,7 +36,7 @@ def _canvas(traces: Sequence[Any], height: int = 580, **layout: Any) -> go.Figur
     plain = {
         "template": "none",
         "height": height,
-        "margin": {"l": 4, "r": 4, "t": 4, "b": 4},
+        "margin": {"l": 4, "r": 4, "t": 28, "b": 4},
         "xaxis": hidden,
         "yaxis": hidden,
         "hovermode": "closest",
@@ -52,7 +53,7 @@ def _hover(words: pd.DataFrame, language: str) -> list[str]:
 def readable(points: np.ndarray, texts: Sequence[str], limit: int = 90) -> list[int]:
     """Which labels to draw, earlier ones first, so that none covers another. `points` run from 0 to 1."""
     centres = points * _MAP_PIXELS
-    halves = np.array([(4 * len(text) + 8, 12) for text in texts]).reshape(-1, 2)
+    halves = np.array([(4 * len(text) + 12, 16) for text in texts]).reshape(-1, 2)
     kept: list[int] = []
     free = ((points > 0.03) & (points < 0.97)).all(axis=1)
     while free.any() and len(kept) < limit:
@@ -62,78 +63,75 @@ def readable(points: np.ndarray, texts: Sequence[str], limit: int = 90) -> list[
 
 
 def word_map_figure(
-    layout: pd.DataFrame, labelled: str, near: pd.DataFrame | None = None, zoom: float = 1
+    layout: pd.DataFrame,
+    labelled: str,
+    near: pd.DataFrame | None = None,
+    zoom: float = 1,
+    window: Sequence[Sequence[float]] | None = None,
 ) -> go.Figure:
     """A `word_map`, coloured by language, with labels from the edition `labelled`.
 
-    `near`, from `nearest_on_map`, is ringed, and `zoom` closes in on it. A point's `customdata` is its index.
+    `near`, from `nearest_on_map`, is ringed, and `zoom` closes in on it. Labels suit `window`, the ranges of
+    x and y, if there is one. A point's `customdata` is its index.
     """
     axes = [axis for axis in "xyz" if axis in layout]
     flat = len(axes) == 2
-    kind = "scattergl" if flat else "scatter3d"
-    size = (4.5 if len(layout) < 8000 else 3.2) * min(zoom**0.5, 2) if flat else 2.2
-    if len(layout) < 300:
-        size *= 2
+    size = (9 if len(layout) < 300 else 5 if len(layout) < 8000 else 3.5) * (zoom**0.3 if flat else 0.5)
 
-    def at(rows: pd.DataFrame) -> dict[str, Any]:
-        return {axis: rows[axis].to_numpy(np.float32) for axis in axes}
+    def dots(rows: pd.DataFrame, **style: Any) -> dict[str, Any]:
+        places = {axis: rows[axis].to_numpy(np.float32) for axis in axes}
+        return {"type": "scattergl" if flat else "scatter3d", "mode": "markers", **places, **style}
 
-    palette = colours(layout.edition.unique())
-    languages = layout.edition.map({edition: language_name(edition) for edition in layout.edition.unique()})
+    editions = layout.edition.unique()
+    palette, languages = colours(editions), layout.edition.map({e: language_name(e) for e in editions})
     traces = [
-        at(words)
-        | {
-            "type": kind,
-            "mode": "markers",
-            "name": literal(name),
-            "customdata": words.index.to_numpy(np.int32),
-        }
-        | {"marker": {"color": palette[name], "size": size, "opacity": 0.75}}
-        | {"hovertext": np.array(_hover(words, name), object), "hoverinfo": "text"}
-        for name, words in layout.groupby(languages, sort=False)
+        dots(
+            words,
+            name=literal(name),
+            customdata=words.index.to_numpy(np.int32),
+            marker={"color": palette[name], "size": size, "opacity": 0.7},
+            hovertext=np.array(_hover(words, name), object),
+            hoverinfo="text",
+        )
+        for name, words in layout.groupby(languages)
     ]
-    low, high = layout[axes[:2]].min().to_numpy(), layout[axes[:2]].max().to_numpy()
-    centre, reach = (low + high) / 2, np.maximum(high - low, 1e-6) * 0.54 / zoom
-    overlay = {"type": "scatter" if flat else kind, "hoverinfo": "skip", "showlegend": False}
-    candidates = layout[layout.edition == labelled]
-    candidates = candidates.iloc[np.roll(np.arange(len(candidates)), -min(60, len(candidates) // 8))]
+    low, high = layout[["x", "y"]].min().to_numpy(), layout[["x", "y"]].max().to_numpy()
+    centre, reach = (low + high) / 2, np.maximum(high - low, 1e-3) * 0.56 / zoom
+    own = layout[layout.edition == labelled]
+    candidates = [own.iloc[np.roll(np.arange(len(own)), -min(60, len(own) // 8))]]  # grammar words last
     if near is not None:
-        ring = {"size": 3 * size, "color": "rgba(0, 0, 0, 0)" if flat else "#f59e0b"}
-        traces.append(
-            at(near)
-            | overlay
-            | {"mode": "markers", "marker": ring | {"line": {"color": "#f59e0b", "width": 2}}}
-        )
-        candidates = pd.concat([near[:1], candidates])
+        ring = {"size": size + 7, "color": "rgba(0, 0, 0, 0)", "line": {"color": _AMBER, "width": 1.5}}
+        traces.append(dots(near, marker=ring, hoverinfo="skip", showlegend=False))
+        candidates.insert(0, near[:1])
         if zoom > 1:
-            centre = near[axes[:2]].to_numpy()[0]
-            candidates = pd.concat([candidates, layout.sort_values("row", kind="stable")])
-    shown = (candidates[axes[:2]].to_numpy() - centre + reach) / (2 * reach)
-    labels = candidates.iloc[readable(shown, candidates.word.tolist(), 90 if flat else 30)]
-    texts = [literal(word) for word in labels.word]
-    if near is not None and len(labels) and labels.index[0] == near.index[0]:
-        texts[0] = f'<b><span style="font-size:17px">{texts[0]}</span></b>'
-    font = {"size": 13, "shadow": "auto"} if flat else {"size": 12}
-    traces.append(
-        at(labels) | overlay | {"mode": "text", "text": texts, "textposition": "top center", "textfont": font}
-    )
+            centre = near[["x", "y"]].to_numpy()[0]
+    if window:
+        centre, reach = np.mean(window, axis=1), np.maximum(np.ptp(window, axis=1) / 2, 1e-6)
+    if (reach < (high - low) / 4).all():  # close up, there is room for other languages
+        candidates.append(layout.sort_values("row", kind="stable"))
+    words = pd.concat(candidates)
+    shown = (words[["x", "y"]].to_numpy() - centre + reach) / (2 * reach)
+    labels = _labels(words.iloc[readable(shown, words.word.tolist(), 50 if flat else 16)], axes)
+    if near is not None and labels and labels[0]["x"] == near.x.iloc[0]:
+        labels[0] |= {"bgcolor": _AMBER, "font": {"size": 16, "color": _INK, "weight": 700}, "yshift": 18}
     if not flat:
-        wall = {
-            "title": "",
-            "showticklabels": False,
-            "showbackground": False,
-            "gridcolor": _FAINT,
-            "zeroline": False,
-        }
-        return _canvas(
-            traces,
-            scene={f"{axis}axis": wall for axis in axes} | {"camera": {"eye": dict.fromkeys(axes, 0.9)}},
-        )
+        wall = {"title": "", "showticklabels": False, "showbackground": False, "gridcolor": _FAINT}
+        scene = {"camera": {"eye": dict.fromkeys(axes, 0.85)}, "annotations": labels}
+        return _canvas(traces, scene=scene | {f"{axis}axis": wall | {"zeroline": False} for axis in axes})
     ranges = {
         f"{axis}axis": {"visible": False, "range": [middle - half, middle + half]}
         for axis, middle, half in zip(axes, centre, reach, strict=True)
     }
-    return _canvas(traces, dragmode="lasso", showlegend=len(palette) <= 30, **ranges)
+    return _canvas(traces, dragmode="lasso", showlegend=len(palette) <= 30, annotations=labels, **ranges)
+
+
+def _labels(words: pd.DataFrame, axes: Sequence[str]) -> list[dict[str, Any]]:
+    """Annotations, since WebGL's dots would cover plain text."""
+    style = {"showarrow": False, "yshift": 11, "bgcolor": "rgba(255, 255, 255, 0.85)"}
+    return [
+        {axis: word[axis] for axis in axes} | style | {"text": literal(word["word"]), "font": {"color": _INK}}
+        for word in words.to_dict("records")
+    ]
 
 
 def _named_points(points: pd.DataFrame, names: Sequence[str], hover: Sequence[str], **style: Any) -> dict:
@@ -145,6 +143,7 @@ def _named_points(points: pd.DataFrame, names: Sequence[str], hover: Sequence[st
         "customdata": points.index.tolist(),
         "text": list(names),
         "textposition": "top center",
+        "textfont": {"size": 14},
         "hovertext": list(hover),
         "hoverinfo": "text",
         "cliponaxis": False,
@@ -172,9 +171,13 @@ def neighbourhood_figure(words: pd.DataFrame) -> go.Figure:
 def language_map_figure(layout: pd.DataFrame) -> go.Figure:
     """A `language_map`. A line joins each edition to the one most like it, and colours show the groups."""
     names = [language_name(edition) for edition in layout.edition]
+    if len(names) < 40:  # there is room to tell editions of one language apart
+        names = [
+            edition_label(e) if names.count(n) > 1 else n for e, n in zip(layout.edition, names, strict=True)
+        ]
     points = layout[["x", "y"]].to_numpy()
     if len(layout) <= 150:
-        points, shown = spread(points, 11, 24), range(len(layout))
+        points, shown = spread(points, *((7, 14) if len(names) < 40 else (11, 24))), range(len(layout))
     else:
         points = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9)
         shown = readable(points, names)  # type: ignore[assignment]
@@ -200,7 +203,7 @@ def heat_map_figure(success: pd.DataFrame) -> go.Figure:
     columns = success.mean().sort_values(ascending=False, kind="stable").index
     table = success.loc[rows, columns].T
     queries = [literal(query) for query in table.columns]
-    editions = [literal(f"{language_name(edition)} · {edition}") for edition in table.index]
+    editions = [literal(edition_label(edition)) for edition in table.index]
     values = table.to_numpy(float)
     cells = {
         "type": "heatmap",
@@ -235,7 +238,8 @@ def training_figure(steps: pd.DataFrame) -> go.Figure:
             names, colour = [literal(word) for word in words.word], PALETTE[place % len(PALETTE)]
             style = {"marker": {"color": colour, "size": 9}, "textfont": {"color": colour, "size": 14}}
             side, name = sides[place % len(sides)], literal(language_name(edition))
-            drawn.append(_named_points(words, names, names, name=name, textposition=side, **style))
+            padded = [f"\u00a0\u00a0\u00a0{name}\u00a0\u00a0\u00a0" for name in names]
+            drawn.append(_named_points(words, padded, names, name=name, textposition=side, **style))
         return drawn
 
     frames = [{"name": str(epochs), "data": traces(step)} for epochs, step in steps.groupby("epochs")]

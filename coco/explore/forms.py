@@ -1,6 +1,6 @@
 """Telling the forms of one word from different words, by spelling alone.
 
-The words compared already translate the same thing, so a likeness is seldom chance and the rules are generous.
+The words compared already translate the same thing, so a likeness is seldom chance, and the rules are lax.
 """
 
 import unicodedata

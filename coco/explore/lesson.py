@@ -9,10 +9,16 @@ import coco
 from coco.errors import CocoError
 from coco.explore.maps import pca
 
+_LINES = [
+    ("Children drink water", "Kinder trinken Wasser", "Los niños beben agua"),
+    ("Children eat bread", "Kinder essen Brot", "Los niños comen pan"),
+    ("Kings drink wine", "Könige trinken Wein", "Los reyes beben vino"),
+    ("Kings eat fish", "Könige essen Fisch", "Los reyes comen pescado"),
+    ("Guests drink water", "Gäste trinken Wasser", "Los invitados beben agua"),
+    ("Guests eat bread", "Gäste essen Brot", "Los invitados comen pan"),
+]
 SENTENCES = {
-    "eng": "Children drink water\nChildren eat bread\nKings drink wine\nKings eat fish\nGuests drink water\nGuests eat bread",
-    "deu": "Kinder trinken Wasser\nKinder essen Brot\nKönige trinken Wein\nKönige essen Fisch\nGäste trinken Wasser\nGäste essen Brot",
-    "spa": "Los niños beben agua\nLos niños comen pan\nLos reyes beben vino\nLos reyes comen pescado\nLos invitados beben agua\nLos invitados comen pan",
+    edition: "\n".join(lines) for edition, *lines in zip(("eng", "deu", "spa"), *_LINES, strict=True)
 }
 MOST_SENTENCES = 12
 EPOCHS = (1, 4, 8, 12, 16, 24, 32, 48, 64, 128, 256)
@@ -47,7 +53,7 @@ def drawing_together(corpus: coco.Corpus, concepts: coco.Concepts) -> pd.DataFra
     """Where each word lies after ever longer training, seen from one angle: epochs, edition, word, x, y."""
     frames, vectors = [], []
     for epochs in EPOCHS:
-        space = coco.train(corpus, "coco", concepts=concepts, dimensions=8, epochs=epochs, rate=0.05)
+        space = coco.train(corpus, "coco", concepts=concepts, dimensions=4, epochs=epochs, rate=0.05)
         vectors.append(np.concatenate([space.vectors(edition) for edition in space.editions]))
         frames += [
             pd.DataFrame({"epochs": epochs, "edition": e, "word": space.words(e)}) for e in space.editions

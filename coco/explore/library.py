@@ -65,7 +65,7 @@ def safe_name(name: str) -> str:
 
 
 def shelve(folder: Path, name: str) -> str:
-    """Move a saved space into the library, and return its name there: `name`, with a number if that is taken."""
+    """Move a saved space into the library, and return its name there: `name`, numbered if it is taken."""
     stem = safe_name(name)
     library().mkdir(parents=True, exist_ok=True)
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))

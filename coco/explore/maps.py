@@ -95,12 +95,13 @@ def word_map(
 
 
 def nearest_on_map(space: Space, layout: pd.DataFrame, word: str, source: str, k: int = 24) -> pd.DataFrame:
-    """The `k` rows of a `word_map` that lie nearest to `word` in the full space, with their score."""
+    """Up to `k` rows of a `word_map` that lie nearest to `word` in the full space, with their score."""
     vector = space.query(word, source).vector
     scores = np.zeros(len(layout), np.float32)
     for edition, places in layout.groupby("edition").indices.items():
         scores[places] = space.table(edition).vectors(layout.row.to_numpy()[places]) @ vector
-    return layout.assign(score=scores).iloc[top(scores, k)]
+    best = top(scores, k)
+    return layout.assign(score=scores).iloc[best[scores[best] >= min(0.7 * scores.max(), scores.max())]]
 
 
 def neighbourhood(
@@ -138,7 +139,7 @@ def spread(points: np.ndarray, columns: int, rows: int) -> np.ndarray:
 
 
 def language_likeness(space: Space, editions: Editions = None) -> pd.DataFrame:
-    """Editions × editions: how alike they depart from the common reading of the same sentences, from -1 to 1.
+    """Editions × editions: how alike they depart from the common reading of the same sentences, up to 1.
 
     Editions are alike when they divide meanings alike, whatever their script. Kinship does that, and so does
     being translated from one source.
@@ -161,7 +162,9 @@ def language_likeness(space: Space, editions: Editions = None) -> pd.DataFrame:
     departures = readings.reshape(len(chosen), -1)
     products = departures @ departures.T
     lengths = np.sqrt(np.maximum(products.diagonal(), 1e-20))
-    return pd.DataFrame(products / np.outer(lengths, lengths), index=chosen, columns=chosen)
+    cosines = products / np.outer(lengths, lengths)
+    chance = -1 / (len(chosen) - 1)  # departures from their own mean oppose one another by this much
+    return pd.DataFrame((cosines - chance) / (1 - chance), index=chosen, columns=chosen)
 
 
 def language_map(space: Space, editions: Editions = None) -> pd.DataFrame:

@@ -40,7 +40,7 @@ def rows_with_any(space: Space, words: Sequence[str], edition: str) -> np.ndarra
 
 
 def usage(space: Space, words: Sequence[str], edition: str, limit: int | None = None) -> Usage:
-    """Where `edition` has any of `words`, spelt as its tokeniser does; at most `limit` places, evenly spread."""
+    """Where `edition` has any of `words`, spelt as tokens; at most `limit` places, evenly spread."""
     part, rows = space.corpus[edition], rows_with_any(space, words, edition)
     if limit and len(rows) > limit:
         rows = rows[np.linspace(0, len(rows) - 1, limit).astype(int)]

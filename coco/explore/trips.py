@@ -45,7 +45,7 @@ def explain_roundtrip(space: Space, word: str, source: str, paths: pd.DataFrame)
             why = f"“{via}” stands for “{word}” in {_count(out)} and for “{back}” in {_count(returning)}."
         else:
             reason = "return"
-            why = f"“{via}” is a sound translation, but its nearest word “{back}” shares only {_count(returning)}."
+            why = f"“{via}” is sound, but it shares only {_count(returning)} with its nearest word “{back}”."
         rows.append((edition, success, via, back, out, returning, reason, why))
     columns = ["edition", "success", "via", "back", "out_shared", "back_shared", "reason", "why"]
     return pd.DataFrame(rows, columns=columns)

@@ -1,0 +1,191 @@
+"""Time the dashboard as its visitors see it, on loopback.
+
+python benchmarks/app.py SPACE [--parts start,queries,map,crowd] [--pause SECONDS]
+python benchmarks/app.py --parts first
+"""
+
+import argparse
+import os
+import random
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlencode
+
+import numpy as np
+from browser import chromium, server, settle
+from playwright.sync_api import Page
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.sync.client import connect
+
+import coco
+from coco.explore.examples import home_edition
+
+# Path, and the box that takes the query.
+QUERIES = {
+    "": "word",
+    "meanings?show=splits": "word",
+    "meanings?show=mergers": "word",
+    "concepts": "word",
+    "roundtrip": "word",
+    "map?projection=pca&view=near": "word",
+    "map?projection=pca&view=whole": "word",
+    "search": "text",
+    "terms": "terms",
+}
+VISITORS = 20
+_ANSWERED = """([key, query]) => new URLSearchParams(location.search).get(key) === query
+    && document.querySelector('[data-test-script-state="notRunning"]')
+    && [...document.querySelectorAll(".chart")].every(chart => chart.dataset.drawn === chart.revision)"""
+_PAINTED = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+
+
+def say(what: str, seconds: Sequence[float]) -> None:
+    middle, slow = np.percentile(seconds, [50, 95])
+    spread = f"  p95 {slow:5.2f} s  max {max(seconds):5.2f} s  n={len(seconds)}" if len(seconds) > 1 else ""
+    print(f"{what:42} {middle:6.2f} s{spread}", flush=True)
+
+
+@contextmanager
+def timed(what: str) -> Iterator[None]:
+    start = time.perf_counter()
+    yield
+    say(what, [time.perf_counter() - start])
+
+
+class Queries:
+    """Words and sentences of a space, drawn at random so that no answer is already cached."""
+
+    def __init__(self, space: coco.Space) -> None:
+        edition, self.random = home_edition(space.editions), random.Random(0)
+        self.words = space.words(edition)[20:2000]
+        self.sentences = [text for text in space.corpus[edition].text[:5000].to_pylist() if text]
+
+    def draw(self, key: str) -> str:
+        if key == "text":
+            return self.random.choice(self.sentences)
+        return ", ".join(self.random.sample(self.words, 10 if key == "terms" else 1))
+
+
+def open_page(page: Page, address: str) -> None:
+    """Load a page, and wait for any background work that it starts."""
+    page.goto(address)
+    settle(page)
+    page.wait_for_function("() => !document.querySelector('.job')", timeout=900_000)
+    settle(page)
+
+
+def time_queries(page: Page, url: str, queries: Queries, repeats: int) -> None:
+    every = []
+    for path, key in QUERIES.items():
+        open_page(page, f"{url}/{path}")
+        box, seconds = page.locator(f".st-key-view-{key} :is(input, textarea)"), []
+        for _ in range(repeats):
+            box.fill(query := queries.draw(key))
+            start = time.perf_counter()
+            page.keyboard.press("Control+Enter" if key == "terms" else "Enter")
+            page.wait_for_function(_ANSWERED, arg=[key, query])
+            page.evaluate(_PAINTED)
+            seconds.append(time.perf_counter() - start)
+        say(f"query: {path or 'translate'}", seconds)
+        every += seconds
+    say("query: all pages", every)
+
+
+def time_map(page: Page, url: str) -> None:
+    with timed("map of 20,000 words, computing UMAP"):
+        open_page(page, f"{url}/map?size=20000")
+    for what in ("first visit", "later visit"):
+        if what == "first visit":
+            page.goto(f"{url}/library?size=20000")
+        else:
+            page.get_by_role("link", name="Saved spaces").click()
+            page.get_by_role("heading", name="Saved spaces").wait_for()
+        settle(page)
+        with timed(f"cached map of 20,000 words, {what}"):
+            page.get_by_role("link", name="Word map").click()
+            page.wait_for_function("() => document.querySelector('.chart[data-drawn] .annotation')")
+            page.evaluate(_PAINTED)
+
+
+def visit(url: str, queries: Queries, pause: float, until: float) -> list[tuple[float, bool]]:
+    """One visitor's waits, and whether each answer was sound. It asks like a browser, but draws nothing."""
+    waits = []
+    with connect(
+        url.replace("http", "ws") + "/_stcore/stream", origin=url, max_size=None, proxy=None
+    ) as socket:  # type: ignore[arg-type]
+        while time.sleep(queries.random.uniform(0, 2 * pause)) or time.perf_counter() < until:  # type: ignore[func-returns-value]
+            path, key = queries.random.choice(list(QUERIES.items()))
+            name, _, settings = path.partition("?")
+            request, reply, received = BackMsg(), ForwardMsg(), b""
+            request.rerun_script.page_name = name
+            request.rerun_script.query_string = f"{settings}&{urlencode({key: queries.draw(key)})}"
+            start = time.perf_counter()
+            socket.send(request.SerializeToString())
+            while reply.WhichOneof("type") != "script_finished":
+                received += (data := socket.recv(120, decode=False))
+                reply.ParseFromString(data)
+            sound = b'header class="page"' in received and b"went wrong" not in received
+            waits.append((time.perf_counter() - start, sound and not reply.script_finished))
+    return waits
+
+
+def time_crowd(page: Page, url: str, queries: Queries, pause: float, seconds: float) -> None:
+    open_page(page, f"{url}/concepts")
+    open_page(page, url)
+    page.locator(".st-key-switch-method button:visible").click()
+    page.locator(".job").wait_for()
+    until = time.perf_counter() + seconds
+    with ThreadPoolExecutor(VISITORS - 1) as pool:
+        visits = pool.map(lambda _: visit(url, queries, pause, until), range(VISITORS - 1))
+        waits, sound = zip(*(wait for waits in visits for wait in waits), strict=True)
+    say(f"{VISITORS} visitors, {pause:g} s between queries", waits)
+    training = page.locator(".job").count() > 0
+    print(f"  errors: {sound.count(False)}; still training at the end: {training}")
+    if training:
+        page.get_by_role("button", name="Cancel").click()
+        page.locator(".job").wait_for(state="detached")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("space", nargs="?", help="a saved space")
+    parser.add_argument("--parts", default="start,queries,map,crowd", help="`first` times an empty home")
+    parser.add_argument("--repeats", type=int, default=20, help="queries on each page")
+    parser.add_argument(
+        "--pause", type=float, nargs="+", default=[5, 0], help="mean time between a visitor's queries"
+    )
+    parser.add_argument("--seconds", type=float, default=30, help="how long each crowd stays")
+    parser.add_argument("--home", type=Path, help="keeps layouts and concepts between runs")
+    options = parser.parse_args()
+    parts = options.parts.split(",")
+    with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
+        page, home = browser.new_page(viewport={"width": 1366, "height": 860}), options.home or Path(scratch)
+        if "first" in parts:
+            os.environ["NUMBA_CACHE_DIR"] = f"{scratch}/numba"
+            with timed("first start, with nothing cached"), server(Path(scratch)) as url:
+                page.goto(url)
+                page.locator(".card").first.wait_for(timeout=900_000)
+            return
+        with timed("coco.load"):
+            space = coco.load(options.space)
+        queries, start = Queries(space), time.perf_counter()
+        with server(home, options.space) as url:
+            page.goto(url)
+            page.locator(".pair").first.wait_for()
+            if "start" in parts:
+                say("from the command to the first result", [time.perf_counter() - start])
+            if "queries" in parts:
+                time_queries(page, url, queries, options.repeats)
+            if "map" in parts:
+                time_map(page, url)
+            for pause in options.pause if "crowd" in parts else []:
+                time_crowd(page, url, queries, pause, options.seconds)
+
+
+if __name__ == "__main__":
+    main()

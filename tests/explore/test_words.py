@@ -1,0 +1,167 @@
+import unicodedata
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import coco
+from coco.explore.comparing import side_by_side
+from coco.explore.evidence import echoes, evidence, highlight
+from coco.explore.examples import completions, example_words, home_edition, varied_editions
+from coco.explore.forms import alike, families
+from coco.explore.meanings import mergers, splits
+from coco.explore.names import edition_label
+from coco.explore.terms import check_terms, parse_terms
+from coco.explore.trips import explain_roundtrip
+from planted import spell
+
+
+def eng(meaning):
+    return spell(meaning, "eng")
+
+
+def test_evidence_is_what_a_scan_of_the_text_finds(reshaped):
+    space, texts, _ = reshaped
+
+    def holders(word, edition):
+        return {str(row + 1) for row, line in enumerate(texts[edition]) if word in line.split()}
+
+    here, there = holders(eng(4), "eng"), holders(spell(4, "fra"), "fra")
+    found = evidence(space, eng(4).upper(), "eng", spell(4, "fra"), "fra")
+    assert [set(table.id) for table in found] == [here & there, here - there, there - here]
+    assert found.target_only.instead.mode()[0] == eng(5)
+    assert found.both.source.tolist() == [texts["eng"][int(name) - 1] for name in found.both.id]
+
+
+def test_only_the_planted_split_is_found(space):
+    table = splits(space, eng(3), "eng")
+    assert table[table.split][["edition", "word"]].values.tolist() == [
+        ["deu", spell(3, "deu")],
+        ["deu", "quoxhy"],
+    ]
+    assert table.share.iloc[1] == pytest.approx(1 / 3, abs=0.1)
+    assert not any(splits(space, eng(meaning), "eng").split.any() for meaning in range(7, 27))
+
+
+def test_only_the_planted_merger_is_found(space):
+    table = mergers(space, eng(4), "eng")
+    assert table[["meaning", "edition", "word"]].values.tolist() == [[eng(5), "fra", spell(4, "fra")]]
+    assert all(mergers(space, eng(meaning), "eng").empty for meaning in range(7, 27))
+
+
+def test_term_check_finds_the_dropped_renderings(reshaped):
+    space, _, dropped = reshaped
+    summary, missing = check_terms(space, [eng(6), eng(7), "zzqx", "!"], "eng", "spa")
+    assert summary.rendering.tolist() == [spell(6, "spa"), spell(7, "spa"), "", ""]
+    assert summary.missing.tolist() == [3, 0, 0, 0]
+    assert missing.id.tolist() == dropped
+    assert summary.note[2].startswith("Not in the source")
+
+
+def test_an_approved_rendering_replaces_the_usual_one(space):
+    summary, missing = check_terms(space, {eng(3): ["Quoxhy"]}, "eng", "deu")
+    assert summary.consistency[0] == pytest.approx(1 / 3, abs=0.1)
+    assert missing.instead.mode()[0] == spell(3, "deu")
+
+
+def test_term_lists_as_people_paste_them():
+    pasted = "grace = Gnade, Gunst\r\n\nholy spirit\tGeist\n faith, hope ,\nlove\t\n"
+    assert parse_terms(pasted) == {
+        "grace": ["Gnade", "Gunst"],
+        "holy spirit": ["Geist"],
+        "faith": [],
+        "hope": [],
+        "love": [],
+    }
+
+
+@pytest.mark.parametrize(
+    ("via", "back", "reason"), [(4, 4, "home"), (4, 5, "merger"), (140, 140, "outward"), (4, 140, "return")]
+)
+def test_round_trips_are_diagnosed(space, via, back, reason):
+    path = {"edition": "fra", "via": spell(via, "fra"), "back": eng(back), "success": back == 4}
+    if reason in ("outward", "return"):  # a word that never meets the others
+        apart = next(m for m in range(149, 0, -1) if _never_meets(space, m))
+        path |= {"back": eng(apart)} | ({"via": spell(apart, "fra")} if reason == "outward" else {})
+    assert explain_roundtrip(space, eng(4), "eng", pd.DataFrame([path])).reason.tolist() == [reason]
+
+
+def _never_meets(space, meaning):
+    rows = set(space.corpus["eng"].rows_with(eng(meaning)))
+    return rows and rows.isdisjoint(space.corpus["fra"].rows_with(spell(4, "fra")))
+
+
+def test_echoes_are_the_translations_of_the_query(space):
+    found = " ".join(spell(meaning, "deu") for meaning in (0, 20, 21, 22))
+    assert set(echoes(space, f"{eng(20)} {eng(22)} {eng(0)}", "eng", found, "deu")) == {
+        spell(20, "deu"),
+        spell(22, "deu"),
+    }
+
+
+def test_side_by_side_with_a_space_that_lacks_the_word(space):
+    assert side_by_side(space, space, eng(9), "eng").agree.all()
+    other = coco.train(coco.Corpus.from_texts({"eng": ["a b"], "deu": ["c d"]}), "sid")
+    table = side_by_side(space, other, eng(9), "eng")
+    assert table[["edition", "word_a", "success_b", "agree"]].values.tolist() == [
+        ["deu", spell(9, "deu"), False, False]
+    ]
+
+
+@pytest.mark.parametrize(
+    "groups",
+    [
+        [["wisset", "wissen", "weiß", "wußte"], ["erkennen", "kenne", "erkannt"]],
+        [["amour", "aimer", "aime"], ["charité"]],
+        [["любовь", "любите", "возлюбил"]],
+        [["تعلمون", "يعلم", "اعلم"], ["تعرفون", "يعرف"]],
+        [["知道", "知"], ["认识"]],
+    ],
+)
+def test_forms_of_one_word_go_together(groups):
+    assert families(word for group in groups for word in group) == groups
+
+
+@given(st.text(max_size=9), st.text(max_size=9))
+def test_likeness_is_mutual(first, second):
+    assert alike(first, first)
+    assert alike(first, second) == alike(second, first)
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "marked"),
+    [
+        ("The Holy  Spirit, the spirit.", "holy spirit", ["Holy  Spirit"]),
+        ("😀我们喝水。", "我们", ["我们"]),
+        ("شَرِبَ الْمَاءَ.", "الماء", ["الْمَاءَ"]),
+        ("Water waters water", "water", ["Water", "water"]),
+    ],
+)
+def test_highlights(text, word, marked):
+    corpus = coco.Corpus.from_texts({"x": [text]})
+    pieces = highlight(corpus, "x", corpus.text("x", "1"), {"hit": [word]})
+    assert [piece for piece, mark in pieces if mark] == [
+        unicodedata.normalize("NFC", part) for part in marked
+    ]
+
+
+@given(st.text(max_size=40))
+def test_highlighting_loses_no_text(text):
+    corpus = coco.Corpus.from_texts({"x": [text]})
+    text = corpus.text("x", "1")
+    assert "".join(piece for piece, _ in highlight(corpus, "x", text, {"hit": corpus["x"].words})) == text
+
+
+def test_examples_and_completions_are_words_of_the_space(space):
+    assert set(example_words(space, "deu", ["water", "bread"])) < set(space.words("deu"))
+    assert example_words(space, "deu", [eng(9), eng(10)]) == [spell(9, "deu"), spell(10, "deu")]
+    assert eng(9) in completions(space, eng(9)[:5].upper(), "eng")
+
+
+def test_choosing_and_naming_editions():
+    assert home_edition(["deu", "eng-kjv", "eng-web"]) == "eng-web"
+    assert home_edition(["swh", "quc"]) == "swh"
+    assert varied_editions(["eng-a", "eng-b", "eng-c", "deu", "fra"], 3) == ["eng-a", "deu", "fra"]
+    labels = [edition_label(name) for name in ("deu", "deu-x-bible-luther", "de", "notes")]
+    assert labels == ["German", "German (luther)", "German (de)", "notes"]
