@@ -21,6 +21,7 @@ from playwright.sync_api import Page
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
+from websockets.typing import Origin
 
 import coco
 from coco.explore.examples import home_edition
@@ -115,10 +116,10 @@ def time_map(page: Page, url: str) -> None:
 def visit(url: str, queries: Queries, pause: float, until: float) -> list[tuple[float, bool]]:
     """One visitor's waits, and whether each answer was sound. It asks like a browser, but draws nothing."""
     waits = []
-    with connect(
-        url.replace("http", "ws") + "/_stcore/stream", origin=url, max_size=None, proxy=None
-    ) as socket:  # type: ignore[arg-type]
-        while time.sleep(queries.random.uniform(0, 2 * pause)) or time.perf_counter() < until:  # type: ignore[func-returns-value]
+    stream = url.replace("http", "ws") + "/_stcore/stream"
+    with connect(stream, origin=Origin(url), max_size=None, proxy=None) as socket:
+        while time.perf_counter() + (rest := queries.random.uniform(0, 2 * pause)) < until:
+            time.sleep(rest)
             path, key = queries.random.choice(list(QUERIES.items()))
             name, _, settings = path.partition("?")
             request, reply, received = BackMsg(), ForwardMsg(), b""

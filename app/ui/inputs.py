@@ -41,7 +41,7 @@ def choice(label: str, options: Sequence[str] | Mapping[str, str], key: str, **m
     value = address.recall(key)
     value = value if value in captions else next(iter(captions))
     st.segmented_control(
-        label, list(captions), format_func=captions.get, required=True, **_bound(key, value), **more
+        label, list(captions), format_func=captions.__getitem__, required=True, **_bound(key, value), **more
     )
     return value
 

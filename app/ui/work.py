@@ -106,7 +106,9 @@ def computed(saved: Saved, title: str, function: Callable, **settings: Any) -> A
         job = jobs[file]
     if job.state in ("failed", "cancelled"):
         notice(job.error if job.state == "failed" else f"{title}: cancelled.", "warning")
-        st.button("Try again", key=f"again-{file.stem}", on_click=jobs.pop, args=(file, None))
+        if st.button("Try again", key=f"again-{file.stem}"):
+            jobs.pop(file, None)
+            st.rerun()
     else:
         watch(job, file.stem)
     return None

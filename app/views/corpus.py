@@ -145,12 +145,11 @@ def show_check(report: dict[str, Any]) -> None:
 def offer_training(source: str, reading: dict[str, Any], name: str, editions: list[str]) -> None:
     bases = {n: saved for n, saved in all_spaces().items() if saved.method == "consensus"}
     goals = {"train": "Train a new space", "add": "Add it to a saved space"}
-    order = list(goals) if len(editions) > 1 else reversed(goals)
     goal = st.segmented_control(
         "Goal",
         list(goals),
-        default=next(iter(order)),
-        format_func=goals.get,
+        default="train" if len(editions) > 1 else "add",
+        format_func=goals.__getitem__,
         required=True,
         label_visibility="collapsed",
         key=f"goal-{len(editions) > 1}",

@@ -29,9 +29,7 @@ columns = st.columns([2, 1], gap="medium")
 with columns[1]:
     source = ui.edition_picker(space, "Terms are in", "from")
     others = space.others(source)
-    target = ui.edition_picker(
-        space, "Edition to check", "check", others, others and foreign_edition(others, source)
-    )
+    target = ui.edition_picker(space, "Edition to check", "check", others, foreign_edition(others, source))
 with columns[0]:
     listed = ui.text_box(
         "Key terms, on lines or between commas. To prescribe a rendering, write a line like: grace = Gnade",

@@ -21,7 +21,7 @@ def foreign_edition(editions: Sequence[str], source: str) -> str:
     def rank(edition: str) -> tuple[bool, bool]:
         return language_of(edition) == language_of(source), language_of(edition) not in ("deu", "fra", "spa")
 
-    return min(editions, key=rank)
+    return min(editions, key=rank, default=source)
 
 
 def varied_editions(editions: Sequence[str], count: int) -> list[str]:

@@ -118,7 +118,7 @@ def word_map_figure(
         wall = {"title": "", "showticklabels": False, "showbackground": False, "gridcolor": _FAINT}
         scene = {"camera": {"eye": dict.fromkeys(axes, 0.85)}, "annotations": labels}
         return _canvas(traces, scene=scene | {f"{axis}axis": wall | {"zeroline": False} for axis in axes})
-    ranges = {
+    ranges: dict[str, Any] = {
         f"{axis}axis": {"visible": False, "range": [middle - half, middle + half]}
         for axis, middle, half in zip(axes, centre, reach, strict=True)
     }
@@ -151,7 +151,7 @@ def _named_points(points: pd.DataFrame, names: Sequence[str], hover: Sequence[st
     } | style
 
 
-_ROOMY = {
+_ROOMY: dict[str, Any] = {
     "xaxis": {"visible": False, "range": [-0.09, 1.09]},
     "yaxis": {"visible": False, "range": [-0.04, 1.07]},
 }
@@ -177,10 +177,10 @@ def language_map_figure(layout: pd.DataFrame) -> go.Figure:
         ]
     points = layout[["x", "y"]].to_numpy()
     if len(layout) <= 150:
-        points, shown = spread(points, *((7, 14) if len(names) < 40 else (11, 24))), range(len(layout))
+        points, shown = spread(points, *((7, 14) if len(names) < 40 else (11, 24))), list(range(len(layout)))
     else:
         points = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9)
-        shown = readable(points, names)  # type: ignore[assignment]
+        shown = readable(points, names)
     layout = layout.assign(x=points[:, 0], y=points[:, 1])
     partners = pd.Index(layout.edition).get_indexer([nearest[0] for nearest in layout.nearest])
     x, y = np.stack([points, points[partners], np.full_like(points, np.nan)], axis=1).reshape(-1, 2).T

@@ -93,7 +93,9 @@ class Job:
         outcome = None
         with child:
             for line in child.stdout:
-                report = json.loads(line) if line.endswith("\n") else {"step": self.step}
+                if not line.endswith("\n"):  # the child died in mid-sentence
+                    break
+                report = json.loads(line)
                 if "step" in report:
                     self.step = tuple(report["step"])
                 else:

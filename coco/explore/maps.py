@@ -154,9 +154,9 @@ def language_likeness(space: Space, editions: Editions = None) -> pd.DataFrame:
     readings = np.empty((len(chosen), len(rows), space.dimensions), np.float32)
     for reading, edition, text in zip(readings, track(chosen, "Comparing editions"), texts, strict=True):
         reading[:] = space.embed(text, edition)
-    present = readings.any(axis=2, keepdims=True)
     common = unit(readings.sum(axis=0))
-    for reading, has in zip(readings, present, strict=True):
+    for reading in readings:
+        has = np.abs(reading).sum(axis=1, keepdims=True) > 0
         reading -= (reading * common).sum(axis=1, keepdims=True) * common
         reading[:] = unit(reading - reading.sum(axis=0) / max(has.sum(), 1)) * has
     departures = readings.reshape(len(chosen), -1)

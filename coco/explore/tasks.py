@@ -4,6 +4,7 @@ import pkgutil
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -23,17 +24,13 @@ def _corpus(source: str, reading: dict[str, Any]) -> coco.Corpus:
 def inspect_corpus(scratch: Path, source: str, reading: dict[str, Any]) -> dict[str, Any]:
     """A corpus's editions, size, credit, first full sentence and corpus check."""
     corpus = _corpus(source, reading)
-    fullest = (
-        int(sum(corpus[edition].lengths > 0 for edition in corpus.editions).argmax()) if len(corpus) else None
-    )
+    fullest = corpus.ids[np.sum([part.lengths > 0 for part in corpus.parts.values()], axis=0).argmax()]
     return {
         "editions": corpus.editions,
         "sentences": len(corpus),
         "tokens": sum(len(part.tokens) for part in corpus.parts.values()),
         "credit": corpus.credit,
-        "sample": {}
-        if fullest is None
-        else {e: corpus.text(e, corpus.ids[fullest]) for e in corpus.editions[:4]},
+        "sample": {e: corpus.text(e, fullest) for e in corpus.editions[:4]},
         "check": coco.check_corpus(corpus).to_json(orient="records"),
     }
 

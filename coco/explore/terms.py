@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from coco.errors import CocoError
-from coco.explore.evidence import parallel
 from coco.explore.forms import alike
 from coco.explore.renderings import group, link, rows_with_any, usage
+from coco.explore.sentences import parallel
 from coco.progress import track
 from coco.space.space import Space
 

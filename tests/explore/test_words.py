@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 import coco
 from coco.explore.comparing import side_by_side
-from coco.explore.evidence import echoes, evidence, highlight
 from coco.explore.examples import completions, example_words, home_edition, varied_editions
 from coco.explore.forms import alike, families
 from coco.explore.meanings import mergers, splits
 from coco.explore.names import edition_label
+from coco.explore.sentences import echoes, evidence, highlight
 from coco.explore.terms import check_terms, parse_terms
 from coco.explore.trips import explain_roundtrip
 from planted import spell
