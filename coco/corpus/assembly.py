@@ -90,7 +90,9 @@ def _line_count(aligned: list[_Read]) -> int:
                 f"Line-aligned files must be equally long, but {read.origin} has {len(read.edition.text):,} "
                 f"lines and {shortest.origin} has {count:,}."
             )
-    return count
+    return max(
+        int(np.flatnonzero(pc.binary_length(read.edition.text).to_numpy())[-1]) + 1 for read in aligned
+    )
 
 
 def _all_ids(keyed: list[_Read]) -> pa.Array:

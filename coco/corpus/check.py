@@ -110,7 +110,9 @@ def _garbled(corpus: Corpus) -> Iterator[Row]:
     for name, part in corpus.parts.items():
         rows = np.flatnonzero(pc.match_substring_regex(part.text, _GARBLED).to_numpy(zero_copy_only=False))
         if len(rows):
-            detail = "Some letters were spoilt by a wrong encoding, as when é becomes Ã©."
+            detail = (
+                f"A wrong encoding spoilt letters in {listing([reference(corpus.ids[r]) for r in rows], 3)}."
+            )
             yield _finding(corpus, name, "garbled", rows, detail)
 
 

@@ -89,7 +89,11 @@ def _foreign(part: Edition, rows: np.ndarray) -> np.ndarray:
     copied = np.bincount(gather(part.tokens, part.offsets, rows)[0], minlength=len(part.vocabulary))
     own = part.counts - copied
     lengths = part.lengths[rows]
-    foreign = _sums(part, (own < copied).astype(np.int64), rows) > 0
+    strange = _sums(part, (own < copied).astype(np.int64), rows)
+    foreign = strange > 0
     long = lengths > _SHORT
     habitual = (foreign & long).sum() > _HABIT * np.count_nonzero(part.lengths)
-    return foreign | long if habitual else foreign & long
+    if habitual:
+        return foreign | long
+    # Close languages now and then agree on a whole sentence, rare names and all. A copy is mostly strange.
+    return long & (strange > lengths / 2)

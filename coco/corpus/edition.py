@@ -12,9 +12,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import regex
 
+from coco.corpus.files import MAX_LINE
 from coco.corpus.languages import language_of
 from coco.corpus.tokenizer import BREAK, Tokenizer, learn_tokenizer
+from coco.errors import CocoError
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -92,7 +95,7 @@ def gather(values: np.ndarray, offsets: np.ndarray, rows: np.ndarray) -> tuple[n
 
 def tokenize_edition(name: str, sentences: Iterable[str], keep_tokens: bool = False) -> Edition:
     """Tokenise an edition's sentences, a batch at a time so that the working memory stays small."""
-    composed = (unicodedata.normalize("NFC", sentence.strip()) for sentence in sentences)
+    composed = (_composed(name, sentence) for sentence in sentences)
     batches = iter(lambda: list(islice(composed, _BATCH)), [])
     text = pa.chunked_array((pa.array(batch, pa.large_string()) for batch in batches), pa.large_string())
     text = text.combine_chunks()
@@ -105,6 +108,18 @@ def tokenize_edition(name: str, sentences: Iterable[str], keep_tokens: bool = Fa
     offsets = np.cumsum(np.concatenate([[0], *(lengths for _, lengths in done)]))
     del done
     return _ranked(words.dictionary, words.indices.to_numpy(), offsets, tokenizer, text)
+
+
+def _composed(name: str, sentence: str) -> str:
+    # Composing takes quadratic time in a run of accents.
+    if len(sentence) > 2000 and (
+        len(sentence) > MAX_LINE or regex.search(r"(?<!\p{M})\p{M}{1000}", sentence)
+    ):
+        raise CocoError(
+            f"The sentence of {name} that starts {sentence[:20]!r} is past the limit of {MAX_LINE:,} "
+            "characters, or of 1,000 accents on a letter."
+        )
+    return unicodedata.normalize("NFC", sentence.strip())
 
 
 def _tokenize(text: pa.Array, tokenizer: Tokenizer) -> tuple[pa.DictionaryArray, np.ndarray]:

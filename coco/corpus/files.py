@@ -8,7 +8,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from glob import escape
@@ -56,9 +56,17 @@ class File:
     def suffix(self) -> str:
         return PurePath(self.name).suffix.lower()
 
+    def open(self) -> AbstractContextManager[IO[bytes]]:
+        """The unpacked bytes. A packed file is run through first, so that a refusal comes before any work."""
+        if self.name != self.path.name:
+            with self.peek() as stream:
+                while stream.read(_BLOCK):
+                    pass
+        return self.peek()
+
     @contextmanager
-    def open(self) -> Iterator[IO[bytes]]:
-        """The unpacked bytes. Damage that shows while they are read becomes an error that names the file."""
+    def peek(self) -> Iterator[IO[bytes]]:
+        """The unpacked bytes, for a look at their start. Damage becomes an error that names the file."""
         try:
             with ExitStack() as stack:
                 stream = stack.enter_context(self.open_stored())
@@ -70,7 +78,7 @@ class File:
 
     def head(self, encoding: str) -> str:
         """The start of the text, for telling formats apart. It is `lines` that reports bad bytes."""
-        with self.open() as stream:
+        with self.peek() as stream:
             return stream.read(1 << 16).decode(encoding, "replace").lstrip("\ufeff")
 
     def lines(self, encoding: str) -> Iterator[str]:

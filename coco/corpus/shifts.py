@@ -24,11 +24,11 @@ _BLOCK = 50_000  # sentences looked at together
 _FEWEST = 30  # sentences from which anything can be told
 _DIMENSIONS = 128
 # In nats: the cost of changing the offset, of each sentence that is out of step, and the most one clue says.
-_CHANGE, _STAY, _CLUE = 9.0, 0.7, 4.0
+_CHANGE, _STAY, _CLUE = 9.0, 0.7, 7.0
 
 
 class Shift(NamedTuple):
-    """The edition's rows `first` to `last` hold what the others have `offset` further on; None if nowhere near."""
+    """Rows `first` to `last` hold what the other editions have `offset` further on; None if nowhere near."""
 
     edition: str
     first: int
@@ -78,7 +78,8 @@ def _paths(parts: list[Edition], rows: np.ndarray) -> Iterator[tuple[np.ndarray,
         known = (others[partners] > 0) & (partners - judged[:, None] == _OFFSETS)
         odds = _word_odds(_dots(vectors, _unit(meaning - vectors), judged, partners), known)
         odds += _length_odds(sizes[judged], ((length - sizes) / np.maximum(others, 1))[partners], known)
-        scores = np.column_stack([odds * known, np.zeros(len(judged))])  # the last state: no match at all
+        # The last state is no match at all. One odd sentence, such as a list of names, says little for it.
+        scores = np.column_stack([odds * known, np.minimum(0, odds[:, 0] + _CHANGE / 2)])
         scores[:, 1:] -= _STAY
         return judged, _likeliest(scores, _CHANGE)
 
@@ -115,7 +116,7 @@ def _unit(vectors: np.ndarray) -> np.ndarray:
 
 
 def _word_odds(cosines: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """Log odds of a translation, taking offset 0 to show translations and the others to show mere neighbours."""
+    """Log odds of a translation, with offset 0 as examples of translations and the rest of neighbours."""
     same, other = cosines[:, 0], cosines[:, 1:][known[:, 1:]]
     if not len(other):
         return np.zeros(cosines.shape)
@@ -124,7 +125,7 @@ def _word_odds(cosines: np.ndarray, known: np.ndarray) -> np.ndarray:
 
 
 def _length_odds(sizes: np.ndarray, expected: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """Log odds of a translation, given log lengths: they differ little if it is one (Gale and Church 1993)."""
+    """Log odds of a translation, whose length is close to its original's (Gale and Church 1993)."""
     gaps = sizes[:, None] - expected
     gaps -= gaps[:, 0].mean()
     # Each stretch is measured at its best offset, so that an edition that is shifted throughout still shows.
@@ -134,7 +135,7 @@ def _length_odds(sizes: np.ndarray, expected: np.ndarray, known: np.ndarray) -> 
     near = max(0.05, 1.25 * np.median(stretches.mean(1).min(1)))
     far = max(near, sizes.std())
     ratio = np.log(far / near) - (gaps / near) ** 2 / 2 + ((sizes - sizes.mean())[:, None] / far) ** 2 / 2
-    return np.minimum(np.logaddexp(ratio, -_CLUE / 2 - 0.5), _CLUE / 2)
+    return np.minimum(np.logaddexp(ratio, -_CLUE), _CLUE / 2)
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
@@ -152,7 +153,7 @@ def _dots(left: np.ndarray, right: np.ndarray, rows: np.ndarray, partners: np.nd
 
 @numba.njit(cache=True, nogil=True)
 def _likeliest(scores: np.ndarray, change: float) -> np.ndarray:
-    """Viterbi: the state for each row of `scores` that gives the highest total, less `change` for each change."""
+    """Viterbi: a state for each row of `scores`, for the highest total less `change` for each change."""
     steps, states = scores.shape
     came_from = np.zeros((steps, states), np.int8)
     totals, best = np.zeros(states), 0

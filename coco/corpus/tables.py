@@ -8,7 +8,7 @@ import re
 import warnings
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
 _SAMPLE = 200  # rows that show a table's shape
+_CELLS = 20_000_000  # that a table may span, beyond a hundred for each byte of its file
 
 Row = tuple[int, list[str]]  # its number in the file, and its cells up to the last that has text
 
@@ -63,8 +64,7 @@ def read_cells(file: File, encoding: str, header: bool = True) -> Cells:
                     "Name every column, and put quotation marks around text that holds the separator."
                 )
     places = sorted({place for cells in [names, *(row[1] for row in rows)] for place in _filled(cells)})
-    if len(places) * len(rows) > 1000 * file.size + 10**7:
-        raise CocoError(f"{file} has {len(places):,} columns that are nearly all empty, so it is no table.")
+    _check_cells(file, len(places) * len(rows))
     names = [_cell(names, place) or f"column {place + 1}" for place in places]
     for name, count in Counter(names).items():
         if count > 1:
@@ -185,13 +185,25 @@ def _sheets(file: File) -> dict[str, list[Row]]:
             for sheet in load_workbook(content, read_only=True, data_only=True).worksheets:
                 if sheet.sheet_state == "visible":
                     sheet.reset_dimensions()  # which some programs state wrongly
-                    rows = ([as_text(value) for value in row] for row in sheet.values)
-                    sheets[sheet.title] = _tidy(enumerate(rows, 1))
+                    sheets[sheet.title] = _tidy(_sheet_rows(file, sheet.values))
             return sheets
     except (CocoError, MemoryError):
         raise
     except Exception as error:  # openpyxl lets through whatever a damaged file causes
         raise CocoError(f"{file} is not a readable .xlsx workbook: {error}.") from error
+
+
+def _sheet_rows(file: File, values: Iterable[Sequence[object]]) -> Iterator[Row]:
+    cells = 0
+    for number, row in enumerate(values, 1):
+        cells += len(row) or 10
+        _check_cells(file, cells)
+        yield number, [as_text(value) for value in row]
+
+
+def _check_cells(file: File, count: int) -> None:
+    if count > _CELLS + 100 * file.size:
+        raise CocoError(f"{file} spans over {_CELLS:,} cells, nearly all empty, which is the limit.")
 
 
 def as_text(value: object) -> str:

@@ -13,9 +13,11 @@ BREAK = "\n"
 _APOSTROPHE = "['’‘]"
 _LETTERS = r"[\p{L}\p{N}--\u0640](?:[\u00ad\u200c\u200d\u2060]*[\p{L}\p{N}\p{M}]+)*"
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
-# Soft hyphens, word joiners, variation selectors, and the optional vowel signs of Hebrew and Arabic.
+# Soft hyphens, word joiners, variation selectors, the optional vowel signs of Hebrew and Arabic, and the
+# joiner that only picks a letter's shape in Devanagari. (In Sinhala and Malayalam it is spelling.)
 _SILENT = regex.compile(
     r"[\u00ad\u2060\ufe00-\ufe0f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u0652\u0670]+"
+    r"|\u200d(?<=\u094d.)"
 )
 _TURKIC = {"tur", "aze", "azj", "crh", "gag"}
 _ELIDED = {
@@ -33,6 +35,7 @@ class Tokenizer:
 
     keep_tokens: bool = False
     dotless_i: bool = False  # the capital of ı is I, as in Turkish
+    bare_alef: bool = False  # hamza on alef goes unwritten, as in older Arabic print
     edge_apostrophes: bool = False  # an apostrophe at a word's edge is a letter, as in K'iche' ja'
     clitics: tuple[str, ...] = ()  # elided words that split off, as l' does in French
 
@@ -77,6 +80,8 @@ class Tokenizer:
             return text
         if self.dotless_i:
             text = text.replace("I", "ı")
+        if self.bare_alef:
+            text = regex.sub("[أإٱ]", "ا", text)
         text = text.replace("İ", "i").replace("’", "'").replace("‘", "'")
         return _SILENT.sub("", text.lower())
 
@@ -84,8 +89,11 @@ class Tokenizer:
 def learn_tokenizer(sample: Sequence[str], language: str) -> Tokenizer:
     """The tokeniser that suits a sample of one edition's sentences."""
     text = " ".join(sample)
-    tokenizer = Tokenizer(dotless_i=language in _TURKIC or text.count("ı") > max(2, len(text) / 100))
-    tokenizer = replace(tokenizer, clitics=tuple(_ELIDED.get(language, "").split()))
+    tokenizer = Tokenizer(
+        dotless_i=language in _TURKIC or text.count("ı") > max(2, len(text) / 100),
+        bare_alef=text.count(" ال") > 10 * (text.count(" أ") + text.count(" إ") + 10),
+        clitics=tuple(_ELIDED.get(language, "").split()),
+    )
     if tokenizer.clitics or not any(mark in text for mark in "'’‘"):
         return tokenizer
     counts = Counter(replace(tokenizer, edge_apostrophes=True)(text))

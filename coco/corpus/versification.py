@@ -36,14 +36,15 @@ MAL 3:19=4:1
 """
 # Psalms whose heading is verse 1 in Hebrew, and those where it is verses 1 and 2.
 _SHORT_HEADINGS = """
-
+3 4 5 6 7 8 9 12 13 18 19 20 21 22 30 31 34 36 38 39 40 41 42 44 45 46 47 48 49 53 55 56 57 58 59 61 62 63
+64 65 67 68 69 70 75 76 77 80 81 83 84 85 88 89 92 102 108 140 142
 """
 _LONG_HEADINGS = "51 52 54 60"
 _ONLY_IN_HEBREW_NUMBERING = "39003024"  # Malachi 3:24
 
 
 def english_numbers(ids: list[str]) -> list[str]:
-    """The English ID for each verse of a list, or "" for a psalm's heading. An English list stays as it is."""
+    """The English ID for each verse of a list, or "" for a psalm's heading. An English list is unchanged."""
     if _ONLY_IN_HEBREW_NUMBERING not in ids:
         return ids
     moves = {}

@@ -41,7 +41,7 @@ def frame_sources(frame: Any) -> tuple[list[Source], list[Note]]:
     values = frame.astype(object).where(frame.notna(), None)
     columns = {name: [as_text(value).strip() for value in values.iloc[:, i]] for i, name in enumerate(names)}
     if frame.index.name or not pd.api.types.is_integer_dtype(frame.index):
-        return _sources("the DataFrame", columns, "", [as_text(key) for key in frame.index])
+        return _sources("the DataFrame", columns, "", _tidy_ids([as_text(key) for key in frame.index]))
     return _sources("the DataFrame", columns, "")
 
 
@@ -88,11 +88,17 @@ def _take_ids(columns: dict[str, list[str]]) -> list[str] | None:
         else:
             keys = bool(named) or (coded == len(sample) and not is_language(name))
         if keys:
-            ids = [parse_reference(cell) or cell for cell in columns.pop(name)]
-            # A spreadsheet drops the leading zero of the first nine books' verse IDs.
-            verses = all(re.fullmatch(r"[0-9]{1,2}[01][0-9]{2}[01][0-9]{2}|", key) for key in ids)
-            return [key and key.zfill(8) for key in ids] if verses else ids
+            return _tidy_ids(columns.pop(name))
     return None
+
+
+def _tidy_ids(cells: list[str]) -> list[str]:
+    """Undo what a spreadsheet does to numbers: 12.0 for 12, and verse IDs without their leading zero."""
+    ids = [parse_reference(cell) or cell for cell in cells]
+    if all(re.fullmatch(r"[0-9]+\.0|", key) for key in ids):
+        ids = [key[:-2] for key in ids]
+    verses = all(re.fullmatch(r"[0-9]{1,2}[01][0-9]{2}[01][0-9]{2}|", key) for key in ids)
+    return [key and key.zfill(8) for key in ids] if verses else ids
 
 
 def _place(book: str, chapter: str, verse: str) -> str:

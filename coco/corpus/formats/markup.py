@@ -18,12 +18,12 @@ _SPACES = re.compile(r"[ \t\r\n]+")
 
 
 def root_of(file: File) -> str:
-    """The name of the outermost element; "" if the file is not XML."""
+    """The name of the outermost element."""
     try:
-        with file.open() as stream:
+        with file.peek() as stream:
             return etree.QName(next(_parse(stream, events=["start"]))[1]).localname
-    except (etree.XMLSyntaxError, ValueError):
-        return ""
+    except etree.XMLSyntaxError as error:
+        raise _damaged(file, error) from error
 
 
 def _parse(stream: object, **options: object) -> etree.iterparse:
@@ -43,9 +43,15 @@ def _elements(file: File, tag: str) -> Iterator[etree._Element]:
                 while element.getprevious() is not None:
                     del element.getparent()[0]
     except etree.XMLSyntaxError as error:
-        if "depth" in error.msg.lower():
-            raise CocoError(f"{file} nests its XML over 256 deep, which is the limit.") from error
-        raise CocoError(f"{file} is damaged or unsafe XML: {_SPACES.sub(' ', error.msg)}.") from error
+        raise _damaged(file, error) from error
+
+
+def _damaged(file: File, error: etree.XMLSyntaxError) -> CocoError:
+    if "depth in document" in error.msg:
+        return CocoError(f"{file} nests its XML over 256 deep, which is the limit.")
+    if "encoding" in error.msg.lower():
+        return CocoError(f"{file} is not in the encoding that its first line states, or else in UTF-8.")
+    return CocoError(f"{file} is damaged or unsafe XML: {_SPACES.sub(' ', error.msg)}.")
 
 
 def _text(element: etree._Element) -> str:

@@ -9,16 +9,18 @@ from coco.corpus.verses import parse_reference
 from coco.corpus.versification import english_numbers
 from coco.errors import CocoError
 
-_KEYED = re.compile(r"\s*(?:([0-9]{8})(?:\s|$)|((?:\w{3} )?[\w.:-]{0,40}[0-9]) *\t)")
+_KEYED = re.compile(r"\s*(?:\"?([0-9]{8})(?:\.0)?\"?(?:[\s,;]|$)|((?:\w{3} )?[\w.:-]{0,40}[0-9]) *\t)")
+_TITLE_LINES = 5
 _RANGE = "<range>"
 
 
 def looks_keyed(head: str) -> bool:
     """Whether a file that starts so has an ID before the text of its lines."""
     lines = [line for line in head.split("\n")[:200] if line.strip() and not line.lstrip().startswith("#")]
-    if not lines:
-        return bool(re.match(r"# *language_name:", head))
-    return sum(bool(_KEYED.match(line)) for line in lines) > len(lines) / 2
+    return (
+        bool(re.match(r'"?# *language_name:', head))
+        or sum(bool(_KEYED.match(line)) for line in lines) > len(lines) / 2
+    )
 
 
 def read_aligned(file: File, encoding: str) -> Text:
@@ -27,14 +29,18 @@ def read_aligned(file: File, encoding: str) -> Text:
 
 def read_keyed(file: File, encoding: str) -> Text:
     """The Parallel Bible Corpus format: `#` comments, then an ID, a tab and the text on each line."""
-    ids, sentences = [], []
+    ids, sentences, title = [], [], []
     for number, line in enumerate(file.lines(encoding), 1):
         if match := _KEYED.match(line):
             ids.append(match[1] or parse_reference(match[2]) or match[2])
             sentences.append(line[match.end() :])
-        elif ids and line.strip(" \t\r\x1a") and not line.lstrip().startswith("#"):
-            raise CocoError(f"Line {number} of {file} does not start with an ID and a tab, as the others do.")
-    return Text(sentences, ids)
+        elif any(map(str.isalnum, line)) and not line.lstrip(' "').startswith("#"):
+            title.append(f"line {number}")
+            if ids or len(title) > _TITLE_LINES:
+                raise CocoError(f"Line {number} of {file} does not start with an ID and a tab.")
+    if sentences[1:] and all("\t" in sentence.strip() for sentence in sentences):
+        raise CocoError(f"{file} has several columns, so it needs a header row that names their languages.")
+    return Text(sentences, ids).note("not read", f"Without an ID in {file}", title)
 
 
 def read_vref(file: File, encoding: str) -> list[str]:
