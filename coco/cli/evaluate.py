@@ -48,7 +48,7 @@ def run(arguments: Namespace) -> int:
     if arguments.output:
         table_bytes(pd.DataFrame(), Path(arguments.output).suffix.lower())  # a wrong ending stops here
     saved = (Path(arguments.corpus).expanduser() / MANIFEST).is_file()
-    tables = []
+    tables: list[pd.DataFrame] = []
     for method, table in (_score_space if saved else _compare)(arguments, options):
         print(f"\n{method}" if tables else method, _text(table), sep="\n", flush=True)
         tables.append(table.assign(method=method)[["method", *table]])
@@ -116,7 +116,7 @@ def _compare(arguments: Namespace, options: dict[str, Any]) -> Iterator[tuple[st
     corpus = corpus_from(arguments)
     source_edition(corpus, arguments.source)
     labels = options["labels"]
-    if labels is None and is_bible(corpus) and "classification" in (options["tasks"] or evaluate.TASKS):
+    if labels is None and is_bible(corpus):
         labels = evaluate.genre_passages(corpus)
     tested = () if labels is None else labels.id[labels.split.isin(["dev", "test"])]
     training, test = evaluate.split(corpus, seed=arguments.seed, including=tested)

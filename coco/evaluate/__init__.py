@@ -13,6 +13,7 @@ _HOMES = {
     "concept_sizes": "concept_quality",
     "default_dictionary": "dictionaries",
     "documents": "labels",
+    "fetch_oracles": "oracles",
     "genre_passages": "labels",
     "interval": "scoring",
     "parallel_part": "labels",
@@ -28,8 +29,12 @@ _HOMES = {
     "sentiment": "classifiers",
     "silver_labels": "classifiers",
     "similarity": "ratings",
+    "source_edition": "scoring",
     "split": "sentences",
     "sweep": "comparison",
+    "topic_chapters": "transfer_topics",
+    "train_on": "transfer_scores",
+    "transfer": "transfer_scores",
     "translation": "words",
 }
 __all__ = list(_HOMES)

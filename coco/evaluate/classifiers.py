@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import f1_score
+from sklearn.metrics import f1_score, make_scorer
 from sklearn.model_selection import GridSearchCV
 from sklearn.svm import LinearSVC
 
@@ -103,11 +103,19 @@ def _compound(text: str) -> float:
     return _vader().polarity_scores(text)["compound"]
 
 
+def _f1(truth: np.ndarray, guesses: np.ndarray) -> float:
+    """For true and false. The checks in scikit-learn's take as long as fitting the SVM."""
+    return 200 * (truth & guesses).sum() / max(truth.sum() + guesses.sum(), 1)
+
+
 def _fit_svms(texts: list[str], labels: pd.DataFrame, source: str, space: Space) -> dict[str, Any]:
     vectors = space.embed(texts, source).astype(float)
     svm = LinearSVC(class_weight="balanced", dual=False, tol=1e-2)
     return {
-        name: GridSearchCV(svm, _GRID, scoring="f1", cv=_FOLDS).fit(vectors, labels[name]) for name in labels
+        name: GridSearchCV(svm, _GRID, scoring=make_scorer(_f1), cv=_FOLDS).fit(
+            vectors, labels[name].to_numpy()
+        )
+        for name in labels
     }
 
 
@@ -127,7 +135,7 @@ def _test_svms(
     for name, svm in svms.items():
         truth = labels[name].to_numpy()[rows]
         guesses = (known & svm.predict(vectors), np.ones_like(truth))
-        scores = (100 * f1_score(truth, guess, zero_division=0) for guess in guesses)
+        scores = (_f1(truth, guess) for guess in guesses)
         found.append((edition, name, *scores, percent(known), len(rows)))
     return found
 

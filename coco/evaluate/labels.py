@@ -33,7 +33,8 @@ def genre_passages(corpus: Corpus, verses: int = 5, seed: int = 0) -> pd.DataFra
         raise CocoError("Genres need Bible verse IDs such as 43011035. Give this corpus labels of its own.")
     ids = pd.Series(sorted(filter(_VERSE.fullmatch, corpus.ids)))
     chapter, label = ids.str[:5], ids.str[:2].map(genres)
-    rng, splits = np.random.default_rng(seed), {}
+    rng = np.random.default_rng(seed)
+    splits: dict[str, str] = {}
     for _, chapters in chapter.groupby(label):
         splits |= {name: _DEAL[n % len(_DEAL)] for n, name in enumerate(rng.permutation(chapters.unique()))}
     within = ids.groupby(chapter)
@@ -78,7 +79,7 @@ def parallel_part(corpus: Corpus, labels: pd.DataFrame) -> Corpus:
 def documents(
     corpus: Corpus, labels: pd.DataFrame, edition: str, split: str | Iterable[str]
 ) -> tuple[list[str], list[str]]:
-    """The texts and labels of one or more splits' documents, as far as the edition has them."""
+    """The texts (a sentence a line) and labels of some splits' documents, as far as the edition has them."""
     chosen = labels[labels.split.isin([split] if isinstance(split, str) else list(split))]
     rows = np.array([corpus.rows.get(sentence, -1) for sentence in chosen.id], int)
     chosen, sentences = chosen[rows >= 0], corpus[edition].text.take(rows[rows >= 0]).to_pylist()
@@ -86,4 +87,4 @@ def documents(
     for document, label, sentence in zip(chosen.document, chosen.label, sentences, strict=True):
         if sentence:
             found.setdefault((document, label), []).append(sentence)
-    return [" ".join(parts) for parts in found.values()], [label for _, label in found]
+    return ["\n".join(parts) for parts in found.values()], [label for _, label in found]

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import orth, svdvals
 
+from coco.corpus.corpus import Corpus
 from coco.corpus.datasets.download import GITHUB, cache_folder, download
 from coco.corpus.files import File
 from coco.corpus.languages import language_of
@@ -26,6 +27,13 @@ CHECKSUMS = {
 }
 
 
+def fetch_oracles(corpus: Corpus) -> list[str | Path]:
+    """The supersense oracles (English, Danish, Italian) for a corpus's languages, downloaded once."""
+    languages = set(map(language_of, corpus.editions))
+    names = [name for name in CHECKSUMS if language_of(name[-2:]) in languages]
+    return [download(f"{ORACLES}/{name}", cache_folder("qvec") / name, CHECKSUMS[name]) for name in names]
+
+
 def qvec(
     model: Translator, oracles: str | Path | Iterable[str | Path] | None = None, source: str | None = None
 ) -> pd.DataFrame:
@@ -37,11 +45,7 @@ def qvec(
     """
     source = source_edition(model.corpus, source)
     by_language = {language_of(name): name for name in [*reversed(model.corpus.editions), source]}
-    if oracles is None:
-        names = [name for name in CHECKSUMS if language_of(name[-2:]) in by_language]
-        oracles = [
-            download(f"{ORACLES}/{name}", cache_folder("qvec") / name, CHECKSUMS[name]) for name in names
-        ]
+    oracles = fetch_oracles(model.corpus) if oracles is None else oracles
     tasks = []
     for file in map(File.at, [oracles] if isinstance(oracles, str | Path) else oracles):
         edition = by_language.get(language_of(file.suffix[1:])) if len(file.suffix) == 3 else source

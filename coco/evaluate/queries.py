@@ -60,5 +60,5 @@ def _own_words(corpus: Corpus, home: str) -> list[str]:
     """Words for both lists, evenly spaced by rank among those seen five times (or else the commonest)."""
     edition = corpus[home]
     words = [word for word in edition.words if any(map(str.isalpha, word))] or edition.words
-    common = max(np.count_nonzero(edition.counts[positions(words, edition.vocabulary)] >= 5), 2 * _FEWEST)
-    return [words[rank] for rank in spaced(min(int(common), len(words)), 2 * _SAMPLED)]
+    common = max(int((edition.counts[positions(words, edition.vocabulary)] >= 5).sum()), 2 * _FEWEST)
+    return [words[rank] for rank in spaced(min(common, len(words)), 2 * _SAMPLED)]

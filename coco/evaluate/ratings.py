@@ -57,7 +57,7 @@ def _read_ratings(file: File) -> tuple[list[str], list[str], np.ndarray]:
     if file.suffix in (".csv", ".xlsx"):
         from coco.corpus.tables import read_table
 
-        table = read_table(file.path, header=False)
+        table = read_table(str(file), header=False)
     else:
         lines = [line.split("\t" if "\t" in line else None) for line in file.lines("utf-8")]
         table = pd.DataFrame([[*cells, "", "", ""][:3] for cells in lines], range(1, len(lines) + 1))

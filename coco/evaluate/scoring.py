@@ -46,7 +46,7 @@ def english(corpus: Corpus, prefer: Sequence[str] = WORLD_ENGLISH) -> list[str]:
     return sorted(editions, key=lambda name: [part not in name.lower() for part in prefer])
 
 
-def source_edition(corpus: Corpus, source: str | None, prefer: Sequence[str] = WORLD_ENGLISH) -> str:
+def source_edition(corpus: Corpus, source: str | None = None, prefer: Sequence[str] = WORLD_ENGLISH) -> str:
     """`source` in full; by default the preferred English edition or, without English, the first edition."""
     return corpus.edition(source) if source else (english(corpus, prefer) or corpus.editions)[0]
 
