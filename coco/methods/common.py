@@ -1,0 +1,57 @@
+"""What the baselines have in common: the words kept, the hub edition, and rows stacked across editions."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from coco.corpus.copies import without_copies
+from coco.corpus.corpus import Corpus
+from coco.corpus.edition import Edition
+from coco.corpus.languages import language_of
+from coco.errors import CocoError
+from coco.space.space import Space
+from coco.space.table import make_table
+
+_FEW = 100  # words
+
+
+def trainable(corpus: Corpus) -> Corpus:
+    """The corpus without untranslated copies and empty editions. Two editions must remain."""
+    corpus = without_copies(corpus)
+    corpus = corpus.select(name for name, part in corpus.parts.items() if len(part.tokens))
+    if len(corpus.editions) < 2:
+        raise CocoError(f"Training needs two editions with text, and this corpus has {len(corpus.editions)}.")
+    return corpus
+
+
+def kept(edition: Edition, min_count: int) -> int:
+    """How many of the commonest words get a vector: those seen `min_count` times, or all if those are few."""
+    frequent = int(np.count_nonzero(edition.counts >= min_count))
+    return frequent if frequent >= _FEW else len(edition.counts)
+
+
+def centred(vectors: np.ndarray) -> np.ndarray:
+    """Rows less their mean. Window vectors share one strong direction, which would swamp their cosines."""
+    return vectors - vectors.mean(axis=0) if len(vectors) > 1 else vectors
+
+
+def choose_hub(corpus: Corpus, hub: str | None) -> str:
+    """The edition that the others are tied to: `hub`, or the first full one, English if possible."""
+    if hub is not None:
+        return corpus.edition(hub)
+    sizes = {name: np.count_nonzero(part.lengths) for name, part in corpus.parts.items()}
+    full = [name for name, size in sizes.items() if size >= 0.9 * max(sizes.values())]
+    return next((name for name in full if language_of(name) == "eng"), full[0])
+
+
+def row_spans(corpus: Corpus, min_count: int) -> dict[str, slice]:
+    """Where each edition's kept words lie when all are stacked in order."""
+    ends = np.cumsum([0, *(kept(part, min_count) for part in corpus.parts.values())]).tolist()
+    return {name: slice(ends[i], ends[i + 1]) for i, name in enumerate(corpus.editions)}
+
+
+def make_space(corpus: Corpus, vectors: Mapping[str, np.ndarray], settings: Mapping[str, Any]) -> Space:
+    """The space of `vectors`, whose rows are each edition's commonest words."""
+    tables = {name: make_table(part, vectors[name]) for name, part in corpus.parts.items()}
+    return Space(corpus, tables, settings=settings)
