@@ -27,6 +27,7 @@ SYSTEMS: dict[str, dict[str, Any]] = {
     "l2": {},
     "l1": {"regularizer": "l1"},
     "ns": {"regularizer": "ns"},
+    "l2-no-dev": {"dev": False},
     "l2-words": {"features": "words"},
     "l2-average": {"features": "average"},
     "translate": {"method": "translate"},
@@ -40,9 +41,10 @@ def accuracy(arguments: argparse.Namespace) -> None:
     labels = read_labels(arguments.documents)
     parallel = parallel_part(corpus, labels)
 
-    def ours(space: str | None = None, **settings: Any) -> Callable[[], list[float]]:
+    def ours(space: str | None = None, dev: bool = True, **settings: Any) -> Callable[[], list[float]]:
         base = coco.train(parallel, space, arguments.seed) if space else parallel
-        model = train_on(base, corpus, labels, SOURCE, seed=arguments.seed, **settings)
+        seen = labels if dev else labels[labels.split != "dev"]
+        model = train_on(base, corpus, seen, SOURCE, seed=arguments.seed, **settings)
         return lambda: transfer(model, corpus, labels, TARGETS, arguments.split).score.tolist()
 
     def peer(name: str) -> Callable[[], list[float]]:
@@ -82,7 +84,7 @@ def speed(_: argparse.Namespace) -> None:
     rng = np.random.default_rng(0)
     bags = [zipfian(rng, 500_000, 28, 70_000), zipfian(rng, 500_000, 26, 175_000)]
     truth = np.eye(4, dtype=np.float32)[rng.integers(4, size=1000)]
-    loss = Logistic(zipfian(rng, 1000, 250, 70_000) / np.float32(10), truth, np.eye(4))
+    loss = Logistic(zipfian(rng, 1000, 250, 70_000) * np.float32(0.1), truth, np.eye(4))
     with threadpool_limits(1):
         next(adagrad(Objective(Pairs([bag[:100] for bag in bags]), loss, "l1", 1e-3, 1e-5, 0)))  # compiles
         start = time.perf_counter()

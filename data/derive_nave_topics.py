@@ -1,4 +1,4 @@
-"""Derive nave-topics.tsv from Nave's Topical Bible (Orville J. Nave; public domain), as CrossWire publishes it.
+"""Derive nave-topics.tsv from Nave's Topical Bible (Orville J. Nave; public domain), in CrossWire's edition.
 
     apt-get install sword-dict-naves libsword-utils
     mod2imp Nave | python data/derive_nave_topics.py > data/nave-topics.tsv

@@ -15,7 +15,7 @@ from coco.corpus.tokenizer import Tokenizer
 from coco.errors import CocoError
 from coco.space.table import positions
 
-# grams and words: (1 + log count) × √IDF, at unit length. average: the paper's counts a sentence. counts: raw.
+# grams and words are (1 + log count) × √IDF, at unit length. average is the paper's: counts a sentence.
 KINDS = ("grams", "words", "average", "counts")
 _GRAM, _SYLLABIC_GRAM = 4, 3
 _SYLLABIC = "\u3040"  # kana, Han and Hangul start here: one character says more than a letter does

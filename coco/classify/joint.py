@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -86,7 +86,7 @@ def joint(
         tables = (rows @ v.astype(np.float32) for rows in objective.split(trainer.solve(objective, chosen)))
         return list(zip([task.source, *group], [home, *found], tables, strict=True))
 
-    fitted = fit(groups[0]) if len(groups) == 1 else sum(thread_map(fit, groups, "Fitting"), [])
+    fitted = fit(groups[0]) if len(groups) == 1 else list(chain(*thread_map(fit, groups, "Fitting")))
     scorer = BagScorer({name: found for name, found, _ in fitted}, {name: rows for name, _, rows in fitted})
     fixed = {"regularizer": regularizer, "features": features, "dimensions": len(v), "solver": solver}
     noise = {"margin": margin, "negatives": negatives} if regularizer == "ns" else {}
@@ -125,14 +125,14 @@ class _Trainer:
             counts = [self.iterations] if self.iterations else _ITERATIONS
             for done, table in enumerate(islice(adagrad(objective, self.seed), max(counts)), 1):
                 if done in counts:
-                    yield {"iterations": done}, objective.source(table).copy()
+                    yield {"iterations": done}, objective.split(table)[0].copy()
             return
         start = None
         for tolerance in _TOLERANCES:
             *_, start = islice(
                 conjugate_gradients(objective, start, tolerance), self.iterations or _MOST_STEPS
             )
-            yield {"tolerance": tolerance}, objective.source(start).copy()
+            yield {"tolerance": tolerance}, objective.split(start)[0].copy()
 
 
 def _search(

@@ -45,6 +45,17 @@ class Classifier:
     def editions(self) -> list[str]:
         return self.scorer.editions
 
+    @property
+    def measure(self) -> str:
+        """What `score` and `held_out` are."""
+        return "accuracy" if self.form == "one" else "micro-F1"
+
+    @property
+    def held_out(self) -> float | None:
+        """The chosen setting's score on the held-out source texts, if there were any."""
+        score = float(self.trials.score[self.trials.chosen].iloc[0])
+        return None if np.isnan(score) else score
+
     def decision_function(self, texts: Iterable[str], edition: str | None = None) -> np.ndarray:
         """Texts × `classes_` scores. A text with no known words gets a row of NaN."""
         edition = self._edition(edition)
@@ -69,7 +80,7 @@ class Classifier:
         return labels if known.all() else np.where(known, labels.astype(object), np.array(None))
 
     def outcomes(self, texts: Iterable[str], labels: Any, edition: str | None = None) -> np.ndarray:
-        """For each text: its right predictions, the mean of its predicted and true counts, and if it was read.
+        """For each text: right predictions, the mean of the predicted and true counts, and 1 if it was read.
 
         The ratio of the first two columns' sums is micro-averaged F1 or, with one label a text, accuracy.
         """

@@ -1,4 +1,4 @@
-"""A classifier as a folder: a JSON manifest, with Parquet or the space that it sits on. Nothing is pickled."""
+"""A classifier as a folder: a JSON manifest, with Parquet or the space it sits on. Nothing is pickled."""
 
 import json
 from dataclasses import asdict

@@ -1,4 +1,4 @@
-"""Cross-lingual classification on a table of labelled documents: train in one edition, score in the others."""
+"""Cross-lingual classification on labelled documents: train in one edition, score in the others."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ import pandas as pd
 from coco.classify.model import Classifier
 from coco.classify.training import train_classifier
 from coco.corpus.corpus import Corpus
-from coco.evaluate.labels import documents
+from coco.evaluate.labels import documents, genre_passages, parallel_part
 from coco.space.space import Editions, Space
 
 _DRAWS = 1000
@@ -28,7 +28,7 @@ def train_on(
 def transfer(
     model: Classifier, corpus: Corpus, labels: pd.DataFrame, editions: Editions = None, split: str = "test"
 ) -> pd.DataFrame:
-    """Accuracy or, with several labels a document, micro-averaged F1; by default in every edition but the source.
+    """Accuracy or, with several labels a document, micro-averaged F1; by default in every target.
 
     Columns: edition, score, low and high (a 95% bootstrap interval over documents), coverage, items.
     """
@@ -46,3 +46,11 @@ def transfer(
         score, *spread = (100 * right[at].sum() / max(total[at].sum(), 1) for at in (slice(None), *draws))
         rows.append((name, score, *np.percentile(spread, [2.5, 97.5]), 100 * known.mean(), len(texts)))
     return pd.DataFrame(rows, columns=["edition", "score", "low", "high", "coverage", "items"])
+
+
+def genre_classifier(space: Space, source: str, targets: list[str]) -> tuple[Classifier, pd.DataFrame]:
+    """The default classifier for the genres of a Bible space's text, and its test scores in each edition."""
+    corpus = space.corpus.select([source, *targets])
+    labels = genre_passages(corpus)
+    model = train_on(parallel_part(corpus, labels), corpus, labels, source)
+    return model, transfer(model, corpus, labels, model.editions)

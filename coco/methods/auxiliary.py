@@ -61,7 +61,7 @@ def joint_aux(
         block = pretrained[:, first : first + _COLUMNS]
         objective = Objective(pairs, Reconstruction(block), regularizer, weight, 0, decay)
         start = objective.zeros()
-        objective.source(start)[:] = block
+        objective.split(start)[0][:] = block
         if solver == "cg":
             path = conjugate_gradients(objective, start, tolerance=0)
         else:

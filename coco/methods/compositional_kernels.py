@@ -1,4 +1,4 @@
-"""Compiled steps of ADD and BI. Sentence `i` is `tokens[offsets[i]:offsets[i + 1]]`, rows of a float32 table."""
+"""Compiled steps of ADD and BI. Sentence `i` is `tokens[offsets[i]:offsets[i + 1]]`, rows of a table."""
 
 import numpy as np
 from numba import njit

@@ -18,7 +18,6 @@ from coco.errors import CocoError, require_at_least
 from coco.methods.joint_kernels import L1, L2, LANES, NS, add_up, distances, hand_back
 
 REGULARIZERS = {"l2": L2, "l1": L1, "ns": NS}
-EVERYTHING = slice(None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,31 +57,35 @@ class Pairs:
 
 
 class Loss(Protocol):
-    """The task: a convex function of the source's table P."""
+    """The task: a convex function of the source's table P, which comes `padded`."""
 
     @property
     def dimensions(self) -> int: ...
 
     @property
-    def examples(self) -> int:
-        """How many things a mini-batch can draw from."""
-
-    @property
     def stiffness(self) -> np.ndarray | float:
         """Roughly the diagonal of the Hessian, one number a word."""
 
-    def __call__(self, table: np.ndarray, gradient: np.ndarray, batch: np.ndarray | slice) -> float:
-        """The loss on `batch`. Its gradient is added to `gradient`."""
+    def batches(self, size: int, most: int, rng: np.random.Generator) -> Sequence[Loss]:
+        """Estimates of this loss from about `size` examples each, or from more if there would be over `most`."""
+
+    def __call__(self, table: np.ndarray, gradient: np.ndarray) -> float:
+        """The loss. Its gradient is added to `gradient`."""
 
     def slope(self, table: np.ndarray, direction: np.ndarray) -> Callable[[float], float]:
         """The derivative in t of the loss at `table` + t × `direction`."""
+
+
+def padded(rows: np.ndarray) -> np.ndarray:
+    """`rows` in float32, with columns of zeros up to a width that the kernels take. They stay zero in a fit."""
+    return np.pad(np.ascontiguousarray(rows, np.float32), [(0, 0), (0, -rows.shape[1] % LANES)])
 
 
 @dataclass(frozen=True, eq=False)
 class Logistic:
     """Eq. 7 with W = PV. A document with several labels adds a term for each."""
 
-    documents: csr_array  # documents × source words
+    documents: csr_array  # documents × source words, float32
     truth: np.ndarray  # documents × labels, 0 or 1
     v: np.ndarray  # K × labels
 
@@ -91,55 +94,53 @@ class Logistic:
         return len(self.v)
 
     @property
-    def examples(self) -> int:
-        return len(self.truth)
-
-    @property
     def stiffness(self) -> np.ndarray:
-        return self.documents.power(2).mean(axis=0) * (self.v**2).sum() / self.v.size / 4
+        return self.documents.power(2).mean(axis=0) * (self.v**2).mean() / 4
 
-    def __call__(self, table: np.ndarray, gradient: np.ndarray, batch: np.ndarray | slice) -> float:
-        documents = self.documents if batch is EVERYTHING else self.documents[batch]
-        scores, truth = documents @ table @ self.v, self.truth[batch]
-        gradient += documents.T @ (_errors(scores, truth) @ self.v.T).astype(np.float32)
-        return float(-(truth * log_softmax(scores, axis=1)).sum() / len(truth))
+    def batches(self, size: int, most: int, rng: np.random.Generator) -> Sequence[Loss]:
+        parts = np.array_split(rng.permutation(len(self.truth)), min(-(-len(self.truth) // size), most))
+        return [Logistic(self.documents[rows], self.truth[rows], self.v) for rows in parts]
+
+    def __call__(self, table: np.ndarray, gradient: np.ndarray) -> float:
+        logs = log_softmax(self._scores(table), axis=1)
+        hand_back(*_rows(self.documents), padded(self._errors(np.exp(logs)) @ self.v.T), gradient)
+        return float(-(self.truth * logs).sum() / len(logs))
 
     def slope(self, table: np.ndarray, direction: np.ndarray) -> Callable[[float], float]:
-        scores, change = (self.documents @ rows @ self.v for rows in (table, direction))
-        return lambda t: float(np.vdot(_errors(scores + t * change, self.truth), change))
+        scores, change = self._scores(table), self._scores(direction)
+        return lambda t: float(np.vdot(self._errors(softmax(scores + t * change, axis=1)), change))
+
+    def _scores(self, table: np.ndarray) -> np.ndarray:
+        return add_up(*_rows(self.documents), table)[:, : len(self.v)] @ self.v
+
+    def _errors(self, chances: np.ndarray) -> np.ndarray:
+        """The gradient for the scores."""
+        return (chances * self.truth.sum(axis=1, keepdims=True) - self.truth) / len(chances)
 
 
-def _errors(scores: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    """The gradient of Eq. 7 for the scores."""
-    return (softmax(scores, axis=1) * truth.sum(axis=1, keepdims=True) - truth) / len(truth)
-
-
-@dataclass(frozen=True, eq=False)
 class Reconstruction:
     """Eq. 10, divided by the number of source words as in the authors' code."""
 
-    pretrained: np.ndarray  # source words × K
-    examples = 1
+    def __init__(self, pretrained: np.ndarray) -> None:
+        self.pretrained, self.dimensions = padded(pretrained), pretrained.shape[1]
+        self.stiffness = 1 / len(pretrained)
 
-    @property
-    def dimensions(self) -> int:
-        return self.pretrained.shape[1]
+    def batches(self, size: int, most: int, rng: np.random.Generator) -> Sequence[Loss]:
+        return [self]
 
-    @property
-    def stiffness(self) -> float:
-        return 1 / len(self.pretrained)
-
-    def __call__(self, table: np.ndarray, gradient: np.ndarray, batch: np.ndarray | slice) -> float:
+    def __call__(self, table: np.ndarray, gradient: np.ndarray) -> float:
         gap = table - self.pretrained
         gradient += gap * self.stiffness
         return float(np.vdot(gap, gap)) * self.stiffness / 2
 
     def slope(self, table: np.ndarray, direction: np.ndarray) -> Callable[[float], float]:
-        start, growth = (
-            float(np.vdot(table - self.pretrained, direction)),
-            float(np.vdot(direction, direction)),
-        )
+        start, growth = (float(np.vdot(rows, direction)) for rows in (table - self.pretrained, direction))
         return lambda t: (start + t * growth) * self.stiffness
+
+
+def _rows(bag: csr_array, start: int = 0, end: int | None = None) -> tuple[np.ndarray, ...]:
+    """A run of sparse rows, as the kernels take it."""
+    return bag.indptr[start : None if end is None else end + 1], bag.indices, bag.data
 
 
 def label_matrix(dimensions: int, labels: int, seed: int) -> np.ndarray:
@@ -171,12 +172,12 @@ class Objective:
         require_at_least(1, negatives=self.negatives)
 
     def zeros(self) -> np.ndarray:
-        """A stacked table. Columns past K only pad it for the kernels, and stay zero."""
+        """A stacked table, `padded`."""
         return np.zeros((self.pairs.spans[-1].stop, -(-self.loss.dimensions // LANES) * LANES), np.float32)
 
     def source(self, table: np.ndarray) -> np.ndarray:
-        """P, as a view."""
-        return table[self.pairs.spans[0], : self.loss.dimensions]
+        """P with its padding, as a view."""
+        return table[self.pairs.spans[0]]
 
     def split(self, table: np.ndarray) -> list[np.ndarray]:
         """P, Q₁, …, Q_R, as views."""
@@ -194,14 +195,14 @@ class Objective:
         gradient = self.decay * table
         value = float(np.vdot(gradient, table)) / 2
         value += self.coregularize(table, gradient, 0, len(self.pairs), np.random.default_rng(seed))
-        return value + self.loss(self.source(table), self.source(gradient), EVERYTHING), gradient
+        return value + self.loss(self.source(table), self.source(gradient)), gradient
 
     def coregularize(
         self, table: np.ndarray, gradient: np.ndarray, start: int, end: int, rng: np.random.Generator
     ) -> float:
         """μ R on the sentences from `start` to `end`. Its gradient is added to `gradient`."""
         kind, (home, *spans) = REGULARIZERS[self.regularizer], self.pairs.spans
-        source, *targets = ((bag.indptr[start : end + 1], bag.indices, bag.data) for bag in self.pairs.bags)
+        source, *targets = (_rows(bag, start, end) for bag in self.pairs.bags)
         here = add_up(*source, table[home])
         total, pulls = 0.0, np.zeros_like(here)
         for target, span, shared in zip(targets, spans, self.pairs.shared, strict=True):

@@ -1,60 +1,86 @@
 """Compiled steps of the joint and compositional models. Tables are float32, one row a word."""
 
+from typing import Any
+
 import numpy as np
-from numba import njit
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils
+from numba.extending import intrinsic
 
 L2, L1, NS = range(3)
-LANES = 4  # a narrow table is read this many columns at a time, in registers
-_WIDE = 32  # from this width up, the compiler's own vector loop is faster
+LANES = 4  # a table's width is a multiple of this
+_WIDE = 16
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@intrinsic(prefer_literal=True)
+def _sweep(_: Any, lanes: Any, back: Any, sentence: Any, table: Any, sums: Any, row: Any, k: Any) -> Any:
+    """For `lanes` columns from `k`, and each word and value of a sentence (words, values, start, end):
+
+        sums[row] += value * table[word]     or, going `back`,     table[word] += value * sums[row]
+
+    Numba does not vectorise so short a loop, which makes a fit with K = 4 several times slower.
+    """
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        *arrays, start, end = cgutils.unpack_tuple(builder, arguments[2])
+        words, values, rows, totals = (
+            context.make_array(kind)(context, builder, value)
+            for kind, value in zip([*sentence[:2], table, sums], [*arrays, *arguments[3:5]], strict=True)
+        )
+        vector, width = (
+            ir.VectorType(ir.FloatType(), lanes.literal_value),
+            builder.extract_value(rows.shape, 1),
+        )
+
+        def lanes_of(array: Any, index: Any) -> Any:
+            place = builder.add(builder.mul(index, width), arguments[6])
+            return builder.bitcast(builder.gep(array.data, [place]), vector.as_pointer())
+
+        total = lanes_of(totals, arguments[5])
+        register = cgutils.alloca_once_value(builder, builder.load(total, align=4))
+        with cgutils.for_range(builder, end, start) as loop:
+            word, value = (builder.load(builder.gep(array.data, [loop.index])) for array in (words, values))
+            scale, stored = vector(None), lanes_of(rows, builder.sext(word, width.type))
+            for lane in range(vector.count):
+                scale = builder.insert_element(scale, value, width.type(lane))
+            into, outof = (stored, register) if back.literal_value else (register, stored)
+            scaled = builder.fmul(scale, builder.load(outof, align=4), flags=["contract"])
+            builder.store(
+                builder.fadd(builder.load(into, align=4), scaled, flags=["contract"]), into, align=4
+            )
+        builder.store(builder.load(register), total, align=4)
+
+    if all(array.dtype == types.float32 and array.layout == "C" for array in (sentence[1], table, sums)):
+        return types.void(lanes, back, sentence, table, sums, types.intp, types.intp), build
+
+
+@njit(cache=True, nogil=True)
 def add_up(offsets: np.ndarray, words: np.ndarray, values: np.ndarray, table: np.ndarray) -> np.ndarray:
-    """Sentences × K: the sparse rows at `offsets`, times `table`. K is a multiple of LANES."""
+    """Sentences × K: the sparse rows at `offsets`, times `table`."""
     width = table.shape[1]
     sums = np.zeros((len(offsets) - 1, width), np.float32)
     for row in range(len(sums)):
-        start, end = np.uint64(offsets[row]), np.uint64(offsets[row + 1])
-        if width >= _WIDE:
-            for at in range(start, end):
-                word, value = np.uint64(words[at]), values[at]
-                for k in range(width):
-                    sums[row, k] += value * table[word, k]
-            continue
-        for block in range(width // LANES):
-            k = LANES * block
-            a = b = c = d = np.float32(0)
-            for at in range(start, end):
-                vector, value = table[np.uint64(words[at])], values[at]
-                a, b = a + value * vector[k], b + value * vector[k + 1]
-                c, d = c + value * vector[k + 2], d + value * vector[k + 3]
-            sums[row, k], sums[row, k + 1], sums[row, k + 2], sums[row, k + 3] = a, b, c, d
+        sentence = words, values, np.intp(offsets[row]), np.intp(offsets[row + 1])
+        for k in range(0, width - width % _WIDE, _WIDE):
+            _sweep(_WIDE, False, sentence, table, sums, row, k)
+        for k in range(width - width % _WIDE, width, LANES):
+            _sweep(LANES, False, sentence, table, sums, row, k)
     return sums
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@njit(cache=True, nogil=True)
 def hand_back(
     offsets: np.ndarray, words: np.ndarray, values: np.ndarray, pulls: np.ndarray, gradient: np.ndarray
 ) -> None:
     """The transpose of `add_up`: add each sentence's row of `pulls` to its words' rows of `gradient`."""
     width = pulls.shape[1]
     for row in range(len(pulls)):
-        start, end = np.uint64(offsets[row]), np.uint64(offsets[row + 1])
-        if width >= _WIDE:
-            for at in range(start, end):
-                word, value = np.uint64(words[at]), values[at]
-                for k in range(width):
-                    gradient[word, k] += value * pulls[row, k]
-            continue
-        for block in range(width // LANES):
-            k = LANES * block
-            a, b, c, d = pulls[row, k], pulls[row, k + 1], pulls[row, k + 2], pulls[row, k + 3]
-            for at in range(start, end):
-                vector, value = gradient[np.uint64(words[at])], values[at]
-                vector[k] += value * a
-                vector[k + 1] += value * b
-                vector[k + 2] += value * c
-                vector[k + 3] += value * d
+        sentence = words, values, np.intp(offsets[row]), np.intp(offsets[row + 1])
+        for k in range(0, width - width % _WIDE, _WIDE):
+            _sweep(_WIDE, True, sentence, gradient, pulls, row, k)
+        for k in range(width - width % _WIDE, width, LANES):
+            _sweep(LANES, True, sentence, gradient, pulls, row, k)
 
 
 @njit(cache=True, nogil=True, fastmath=True)

@@ -1,4 +1,4 @@
-"""Two ways to minimise the joint objective. Each yields one table, updated in place, after every iteration."""
+"""Two solvers for the joint objective. Each yields one table, updated in place, after every iteration."""
 
 from collections.abc import Callable, Iterator
 
@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import brentq
 
 from coco.errors import CocoError
-from coco.methods.joint import EVERYTHING, REGULARIZERS, Objective
+from coco.methods.joint import REGULARIZERS, Objective
 from coco.methods.joint_kernels import adagrad_step
 
 _STEPS = 20  # in an iteration, unless the sentences need more
@@ -32,16 +32,14 @@ def adagrad(
     """
     pairs, loss, rng = objective.pairs, objective.loss, np.random.default_rng(seed)
     table, gradient, squares = objective.zeros(), objective.zeros(), objective.zeros()
-    labelled = min(-(-loss.examples // documents), max(_STEPS, -(-len(pairs) // sentences)))
-    parallel = max(-(-len(pairs) // sentences), min(labelled, len(pairs) // documents))
-    edges = np.linspace(0, len(pairs), parallel + 1).astype(int)
-    home = pairs.spans[0]
+    parallel = -(-len(pairs) // sentences)
+    batches = loss.batches(documents, max(_STEPS, parallel), rng)
+    parallel = max(parallel, min(len(batches), len(pairs) // documents))
+    edges, home = np.linspace(0, len(pairs), parallel + 1).astype(int), pairs.spans[0]
     while True:
-        batches, blocks = np.array_split(rng.permutation(loss.examples), labelled), rng.permutation(parallel)
-        for step in range(max(labelled, parallel)):
-            block = blocks[step % parallel]
-            objective.coregularize(table, gradient, edges[block], edges[block + 1], rng)
-            loss(objective.source(table), objective.source(gradient), batches[step % labelled])
+        for step in rng.permutation(max(len(batches), parallel)):
+            objective.coregularize(table, gradient, edges[step % parallel], edges[step % parallel + 1], rng)
+            batches[step % len(batches)](table[home], gradient[home])
             for rows, decay in (home, objective.mu_source), (slice(home.stop, None), objective.mu_target):
                 flat = (array[rows].ravel() for array in (table, gradient, squares))
                 adagrad_step(*flat, float(rate), float(decay))
@@ -64,7 +62,7 @@ def conjugate_gradients(
         return product
 
     def steepest(table: np.ndarray, gradient: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
-        loss(source(table), source(gradient), EVERYTHING)
+        loss(source(table), source(gradient))
         scaled = gradient * ease
         return gradient, scaled, float(np.vdot(gradient, scaled))
 

@@ -66,7 +66,7 @@ def _read_file(path: Path, words: Sequence[str]) -> dict[str, np.ndarray]:
                 return _fasttext_model(path, words)
             for key, numbers in _entries(files[0], head):
                 word = key.decode("utf-8-sig", "replace")
-                if word in wanted or (word := word.lower()) in wanted and word not in found:
+                if word in wanted or ((word := word.lower()) in wanted and word not in found):
                     raw = isinstance(numbers, bytes)
                     found[word] = np.frombuffer(numbers, "<f4") if raw else np.array(numbers, np.float32)
         except CocoError:
