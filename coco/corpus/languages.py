@@ -23,7 +23,7 @@ def _iso_record(edition: str) -> Any:
 
 def is_language(name: str) -> bool:
     """Whether a name, such as a column's, starts with a language's code or English name."""
-    return _iso_record(name) is not None
+    return not name.endswith((".", "?", "!")) and _iso_record(name) is not None
 
 
 def short_code(name: str) -> str:

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from coco.corpus.files import MAX_LINE, File, check_encoding, check_unpacked
+from coco.corpus.languages import is_language
 from coco.errors import CocoError
 
 if TYPE_CHECKING:
@@ -97,12 +98,13 @@ def _first_row(rows: list[Row]) -> int:
     sample = [cells for _, cells in rows[:_SAMPLE]]
     uses = Counter(place for cells in sample for place in _filled(cells))
     needed = {place for place, count in uses.items() if count > len(sample) / 2}
-    if sum(cells[0].isdecimal() for cells in sample) >= len(sample) / 2:
-        needed.discard(0)  # row numbers often have no heading
+    needed.discard(0)  # a column of IDs often has no heading
     least = 2 if sum(len(_filled(cells)) > 1 for cells in sample) > 1 else 1
     for index, cells in enumerate(sample):
         label = cells[0].endswith(":") or cells[0].startswith("# ")
         if needed.issubset(_filled(cells)) and len(_filled(cells)) >= least and not label:
+            return index
+        if len(cells) > 2 and sum(map(is_language, cells)) > 1:  # a header with a gap
             return index
     return 0
 

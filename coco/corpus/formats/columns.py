@@ -24,7 +24,8 @@ _FORMULA_ERROR = re.compile(r"#(?:N/A|(?:VALUE|REF|DIV/0|NUM|NULL)!|NAME\?)")
 def table_sources(file: File, encoding: str, prefix: str) -> tuple[list[Source], list[Note]]:
     """`prefix` goes before row numbers that serve as IDs, to tell several tables' rows apart."""
     cells = read_cells(file, encoding)
-    sentences = [name for name in cells.names if re.search(r" .*[.?!]$|[。？！]$", name) or len(name) > 60]
+    sentences = [name for name in cells.names if name.endswith(tuple(".?!。？！")) or len(name) > 60]
+    sentences = [name for name in sentences if not _ID.fullmatch(name)]
     if not any(map(is_language, cells.names)) and (sentences or cells.names[0].isdecimal()):
         raise CocoError(f"{file} needs a header row that names each column's language or edition.")
     return _sources(str(file), dict(zip(cells.names, cells.columns, strict=True)), prefix)

@@ -82,7 +82,9 @@ def _kind(file: File, encoding: str) -> str:
     header = next((line.split("\t") for line in lines[:10] if "\t" in line), [])
     if sum(is_language(cell.strip('" ')) for cell in header) > 1:
         return "table"
-    return "keyed" if plain.looks_keyed(head) else "lines"
+    if plain.looks_keyed(head):
+        return "keyed"
+    return "table" if lines[1:] and all("\t" in line for line in lines) else "lines"
 
 
 def _set_aside(kinds: dict[str, list[File]]) -> list[File]:
