@@ -1,9 +1,10 @@
 """The skip-gram's training pairs, cut into a grid so that threads never write to the same vector.
 
 Words fall into `size` groups and IDs into small blocks. A cell holds the pairs of one group and one block,
-word by word: the word's vector stays in registers while the block's vectors stay in the cache.
+word by word: each word's vector is fetched once, while the block's vectors stay in the cache.
 """
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -11,9 +12,12 @@ import numpy as np
 from numba import njit
 from scipy.sparse import csr_array, vstack
 
-_BLOCK = 8192  # IDs in a block, at most
+_BLOCK = 768  # IDs in a block; small ones train better as well as faster
+_MANY_BLOCKS, _LARGE_BLOCK = 256, 8192  # past this many, blocks grow instead, up to this size
 _BATCH = 8_000_000  # pairs: matrices are joined until they reach this size
-CERTAIN = 255  # the chance of a pair that is trained in every epoch
+_STEP = 2  # the weight of a pair, at most; a heavier entry becomes several pairs
+UNIT = 120  # a weight of 1
+NEW_WORD = 15  # the bit of a slot that marks a word's first pair in a cell
 
 
 class Grid(NamedTuple):
@@ -24,19 +28,19 @@ class Grid(NamedTuple):
 
 
 class Cells(NamedTuple):
-    """Cell `group * blocks + block` is a range of runs, and a run is one word's range of pairs."""
+    """Cell `group * blocks + block` is a range of `words` and a range of pairs."""
 
-    starts: np.ndarray  # first run of each cell
-    words: np.ndarray  # of each run
-    runs: np.ndarray  # first pair of each run
+    starts: np.ndarray  # 2 × cells: the first word and the first pair of each
+    words: np.ndarray
     slots: np.ndarray  # of each pair's ID
-    chances: np.ndarray  # of each pair to be trained in an epoch, out of CERTAIN
+    weights: np.ndarray  # of each pair, in units of 1 / UNIT
 
 
 def make_grid(ids: int, rng: np.random.Generator) -> Grid:
     """Deal IDs into blocks at random. Negatives come from a block, so few IDs make a single one."""
-    size = 1 if ids < 1024 else 4 if ids <= 4 * _BLOCK else 8
-    blocks = size * -(-ids // (size * _BLOCK))
+    size = 1 if ids < 1024 else 4 if ids <= 8 * _BLOCK else 8
+    wanted = max(min(ids / _BLOCK, _MANY_BLOCKS), ids / _LARGE_BLOCK)
+    blocks = size * math.ceil(wanted / size)
     slot, block = np.divmod(rng.permutation(ids).astype(np.int32), blocks)
     return Grid(size, blocks, block, slot)
 
@@ -68,16 +72,15 @@ def cut(matrix: csr_array, order: np.ndarray, grid: Grid) -> Cells:
     """The cells of `matrix`, whose row `order[i]` becomes word `i`."""
     arrays = (matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False), matrix.data)
     sizes = np.zeros((2, grid.size * grid.blocks + 1), np.int64)
-    _deal(*arrays, order, grid, sizes[0, 1:], sizes[1, 1:], _empty(sizes[0], 0, 0))
-    runs, pairs = sizes.cumsum(axis=1)
-    cells = _empty(runs.copy(), runs[-1], pairs[-1])
-    _deal(*arrays, order, grid, runs, pairs, cells)
+    _deal(*arrays, order, grid, sizes[0, 1:], sizes[1, 1:], _empty(sizes, 0, 0))
+    cursors = sizes.cumsum(axis=1)
+    cells = _empty(cursors.copy(), *cursors[:, -1])
+    _deal(*arrays, order, grid, *cursors, cells)
     return cells
 
 
-def _empty(starts: np.ndarray, runs: int, pairs: int) -> Cells:
-    per_run = np.empty(runs, np.int32), np.full(runs + 1, pairs, np.uint32)
-    return Cells(starts, *per_run, np.empty(pairs, np.uint16), np.empty(pairs, np.uint8))
+def _empty(starts: np.ndarray, words: int, pairs: int) -> Cells:
+    return Cells(starts, np.empty(words, np.uint32), np.empty(pairs, np.uint16), np.empty(pairs, np.uint8))
 
 
 @njit(cache=True, nogil=True)
@@ -87,29 +90,24 @@ def _deal(
     weights: np.ndarray,
     order: np.ndarray,
     grid: Grid,
-    runs: np.ndarray,
+    words: np.ndarray,
     pairs: np.ndarray,
     cells: Cells,
 ) -> None:
-    """A counting sort: advance each cell's cursors, `runs` and `pairs`, and fill `cells` if it has room.
-
-    A weight of 2.4 becomes three pairs with a chance of 0.8 each.
-    """
+    """A counting sort: advance each cell's cursors, `words` and `pairs`, and fill `cells` if it has room."""
     filling = len(cells.slots) > 0
-    latest = np.full(len(runs), -1)
+    latest = np.full(len(words), -1)
     for word in range(len(order)):
         group = word * grid.size // len(order)
         for entry in range(indptr[order[word]], indptr[order[word] + 1]):
             cell = group * grid.blocks + grid.block[indices[entry]]
-            if latest[cell] != word:
+            copies = int(np.ceil(weights[entry] / _STEP))
+            for _ in range(copies):
+                new = latest[cell] != word
                 if filling:
-                    cells.words[runs[cell]] = word
-                    cells.runs[runs[cell]] = pairs[cell]
+                    cells.words[words[cell] + new - 1] = word
+                    cells.slots[pairs[cell]] = grid.slot[indices[entry]] | new << NEW_WORD
+                    cells.weights[pairs[cell]] = np.ceil(weights[entry] / copies * UNIT)
                 latest[cell] = word
-                runs[cell] += 1
-            copies = int(np.ceil(weights[entry]))
-            if filling:
-                for pair in range(pairs[cell], pairs[cell] + copies):
-                    cells.slots[pair] = grid.slot[indices[entry]]
-                    cells.chances[pair] = np.ceil(weights[entry] / copies * CERTAIN)
-            pairs[cell] += copies
+                words[cell] += new
+                pairs[cell] += 1

@@ -5,17 +5,18 @@ an epoch. Fractions are allowed. Only the direction from word to ID moves the wo
 only that is trained, with negatives drawn from the IDs. `trainer="gensim"` runs word2vec itself instead.
 """
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_array, vstack
 
 from coco.corpus.corpus import Corpus
 from coco.errors import CocoError, require_at_least
-from coco.methods.grid import CERTAIN, Cells, Grid, batches, cut, make_grid
+from coco.methods.grid import Cells, Grid, batches, cut, make_grid
+from coco.methods.skipgram_kernel import LANES, NOISE, train_cell
 from coco.parallel import thread_map
 from coco.progress import track
 from coco.space.space import Space
@@ -23,9 +24,6 @@ from coco.space.table import make_table
 
 _DEFAULTS = {"numba": (20, 0.1), "gensim": (100, 0.025)}  # epochs and learning rate
 _MAX_DIMENSIONS = 2000
-_LANES = 8  # vectors are padded with zeros to a multiple of this
-_NOISE = 1 << 15  # entries in a block's table of negatives
-_SIGMOID = (1 / (1 + np.exp(-np.linspace(-8, 8, 1025)))).astype(np.float32)
 
 
 class _Batch(NamedTuple):
@@ -94,7 +92,7 @@ def skipgram_parts(matrices: Iterable[csr_array], *, seed: int = 0, **settings: 
 def _train(
     matrices: Iterable[csr_array], rng: np.random.Generator, dimensions: int, epochs: int, rate: float
 ) -> Iterator[np.ndarray]:
-    width = -(-dimensions // _LANES) * _LANES
+    width = -(-dimensions // LANES) * LANES
     work: list[_Batch] = []
     for matrix, heights in batches(matrices):
         if not work:
@@ -103,7 +101,7 @@ def _train(
             raise CocoError("The matrices must all have the same IDs as their columns.")
         frequency += matrix.sum(axis=0)
         order = rng.permutation(matrix.shape[0])
-        vectors = rng.random((len(order), width), np.float32)
+        vectors = rng.random(dtype=np.float32, out=_zeros(len(order), width))
         vectors -= 0.5
         vectors /= dimensions
         vectors[:, dimensions:] = vectors[matrix.sum(axis=1)[order] == 0] = 0
@@ -111,8 +109,8 @@ def _train(
         work.append(_Batch(cut(matrix, order, grid), vectors, rows))
         del matrix, vectors
 
-    noise = _noise(frequency, grid)
-    ids = np.zeros((grid.blocks, grid.slot.max() + 1, width), np.float32)
+    noise = rng.permuted(_noise(frequency, grid), axis=1)
+    ids = _zeros(grid.blocks, grid.slot.max() + 1, width)
     rounds = epochs * grid.size
     for done in track(range(rounds), "Training"):
         stripe = partial(_train_stripe, work, ids, noise, grid, done, rate * (1 - done / rounds))
@@ -128,11 +126,18 @@ def _release(trained: list[tuple[np.ndarray, list[np.ndarray]]]) -> Iterator[np.
             yield vectors[rows]
 
 
+def _zeros(*shape: int) -> np.ndarray:
+    """An array that starts on a cache line."""
+    size = math.prod(shape)
+    memory = np.zeros(size + LANES, np.float32)
+    return memory[-memory.ctypes.data // 4 % LANES :][:size].reshape(shape)
+
+
 def _noise(frequency: np.ndarray, grid: Grid) -> np.ndarray:
     """For each block, a table in which each slot's share follows its ID's frequency to the power 0.75."""
     shares = np.zeros((grid.blocks, grid.slot.max() + 1))
     shares[grid.block[: len(frequency)], grid.slot[: len(frequency)]] = frequency**0.75
-    steps = (np.arange(_NOISE) + 0.5) / _NOISE
+    steps = (np.arange(NOISE) + 0.5) / NOISE
     return np.array([np.searchsorted(row, steps * row[-1]) for row in shares.cumsum(axis=1)], np.uint16)
 
 
@@ -147,62 +152,10 @@ def _train_stripe(
 ) -> None:
     """Train one group of words on the blocks that are its alone in this turn."""
     group, rng = task
-    lanes = (0,) * (ids.shape[2] // _LANES)
+    lines = (0,) * (ids.shape[2] // LANES)
     for block in range((group + turn) % grid.size, grid.blocks, grid.size):
         seeds = rng.integers(2**63, size=len(work), dtype=np.uint64)
         for index in rng.permutation(len(work)):
             cells, vectors, _ = work[index]
             cell = group * grid.blocks + block
-            _train_cell(cells, cell, vectors, ids[block], noise[block], np.float32(rate), seeds[index], lanes)
-
-
-@njit(inline="always")
-def _sigmoid(x: float) -> float:
-    return _SIGMOID[
-        min(np.uint32(max(x * np.float32(64) + np.float32(512.5), np.float32(0))), np.uint32(1024))
-    ]
-
-
-@njit(cache=True, nogil=True, fastmath=True)
-def _train_cell(
-    cells: Cells,
-    cell: int,
-    words: np.ndarray,
-    ids: np.ndarray,
-    noise: np.ndarray,
-    rate: float,
-    state: np.uint64,
-    lanes: tuple[int, ...],
-) -> None:
-    """For each pair, one step up log σ(w·a) + Σ log σ(−w·n) over three negatives n: b, c and d.
-
-    Overwrites rows of `words` and `ids`. The width arrives as the length of the tuple `lanes`, which makes
-    it a constant to the compiler.
-    """
-    width = len(lanes) * _LANES
-    mask, zero = np.uint64(_NOISE - 1), np.float32(0)
-    for run in range(cells.starts[cell], cells.starts[cell + 1]):
-        w = np.uint32(cells.words[run])
-        for pair in range(cells.runs[run], cells.runs[run + 1]):
-            state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-            if (state >> np.uint64(56)) % np.uint64(CERTAIN) >= cells.chances[pair]:
-                continue
-            a, b = cells.slots[pair], noise[state >> np.uint64(41) & mask]
-            c, d = noise[state >> np.uint64(26) & mask], noise[state >> np.uint64(11) & mask]
-            fa = fb = fc = fd = zero
-            for i in range(width):
-                fa += words[w, i] * ids[a, i]
-                fb += words[w, i] * ids[b, i]
-                fc += words[w, i] * ids[c, i]
-                fd += words[w, i] * ids[d, i]
-            ga = rate * _sigmoid(-fa)
-            gb = zero if b == a else -rate * _sigmoid(fb)
-            gc = zero if c == a else -rate * _sigmoid(fc)
-            gd = zero if d == a else -rate * _sigmoid(fd)
-            for i in range(width):
-                old, va, vb, vc, vd = words[w, i], ids[a, i], ids[b, i], ids[c, i], ids[d, i]
-                words[w, i] = old + ga * va + gb * vb + gc * vc + gd * vd
-                ids[b, i] = vb + gb * old
-                ids[c, i] = vc + gc * old
-                ids[d, i] = vd + gd * old
-                ids[a, i] = va + ga * old
+            train_cell(cells, cell, vectors, ids[block], noise[block], np.float32(rate), seeds[index], lines)
