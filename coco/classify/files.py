@@ -60,7 +60,7 @@ def beside(table: pd.DataFrame, predictions: pd.DataFrame) -> pd.DataFrame:
 
 
 def _column(table: pd.DataFrame, role: str, name: str | None, path: str | Path) -> str:
-    """The column called `name` in any letter case or, by default, the one with a usual name for its `role`."""
+    """The column called `name` in any letter case or, by default, one with a usual name for its `role`."""
     for wanted in [name] if name else _USUAL[role]:
         if found := [column for column in table if column.casefold() == wanted.strip().casefold()]:
             return wanted if wanted in found else found[0]

@@ -67,7 +67,7 @@ class Loss(Protocol):
         """Roughly the diagonal of the Hessian, one number a word."""
 
     def batches(self, size: int, most: int, rng: np.random.Generator) -> Sequence[Loss]:
-        """Estimates of this loss from about `size` examples each, or from more if there would be over `most`."""
+        """At `most` so many estimates of this loss, from about `size` examples each if that allows."""
 
     def __call__(self, table: np.ndarray, gradient: np.ndarray) -> float:
         """The loss. Its gradient is added to `gradient`."""
@@ -77,7 +77,7 @@ class Loss(Protocol):
 
 
 def padded(rows: np.ndarray) -> np.ndarray:
-    """`rows` in float32, with columns of zeros up to a width that the kernels take. They stay zero in a fit."""
+    """`rows` in float32, with zero columns up to a width that the kernels take. A fit leaves them zero."""
     return np.pad(np.ascontiguousarray(rows, np.float32), [(0, 0), (0, -rows.shape[1] % LANES)])
 
 

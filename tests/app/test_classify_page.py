@@ -1,0 +1,41 @@
+import pandas as pd
+
+import coco
+from planted_labels import labelled, words
+
+
+def upload(app, labels):
+    table = pd.DataFrame({"text": labelled("eng")[0], "label": labels})
+    app.file_uploader[0].upload("mine.csv", table.to_csv(index=False).encode())
+    return app.run()
+
+
+def test_upload_train_type_and_classify_a_file(visit):
+    app = visit("classify", to="deu")
+    assert "Upload labelled texts" in app.words and app.button(key="train").disabled
+    upload(app, [f"<i>{label}</i>" for label in labelled("eng")[1]])
+    assert "60 labelled texts" in app.words
+    app.button(key="train").click().run()
+    app.text_area[0].set_value(" ".join(words("sea", "deu"))).run()
+    assert "<h3>&lt;i&gt;sea&lt;/i&gt;</h3>" in app.markup and "<mark" in app.markup
+    assert "<i>sea" not in app.markup
+    app.text_area[0].set_value("zzqx").run()
+    assert "No known words" in app.words and "<mark" not in app.markup
+    app.file_uploader(key="texts").upload("de.txt", f"{words('sky', 'deu')[0]}\nzzqx".encode())
+    assert list(app.run().dataframe[0].value.label) == ["<i>sky</i>", ""]
+
+
+def test_bad_labels_get_a_plain_message(visit):
+    assert "only one class" in upload(visit("classify"), "sea").button(key="train").click().run().words
+    message = upload(visit("classify"), ["", *labelled("eng")[1][1:]]).words
+    assert "mine.csv has no label" in message and "coco-upload" not in message
+
+
+def test_a_bible_space_offers_the_genre_example(visit, home):
+    ids = [f"{(40, 44, 45)[row % 3]}{row // 30 + 1:03}{row // 3 % 10 + 1:03}" for row in range(600)]
+    corpus = coco.Corpus.from_texts({edition: labelled(edition, 600)[0] for edition in ("eng", "deu")}, ids)
+    coco.train(corpus, "sid", epochs=1).save(home / "spaces" / "verses")
+    app = visit("classify", space="verses", classify=" ".join(words("sea", "deu")))
+    assert "Press Train" in app.words
+    app.button(key="train").click().run()
+    assert "<h3>history</h3>" in app.markup and app.words.count("100%") >= 2

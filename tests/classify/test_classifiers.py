@@ -1,0 +1,208 @@
+import json
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.special import softmax
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import f1_score
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.preprocessing import MultiLabelBinarizer
+
+import coco
+import planted
+from coco import CocoError, Corpus
+from coco.classify import joint
+from coco.classify.baselines import logistic, naive_bayes
+from coco.classify.features import count_words
+from planted_labels import TOPICS, labelled, words
+
+CORPUS = planted.cipher_corpus(3)
+TEXTS, LABELS = labelled("eng")
+SYSTEMS = {
+    "l2": {},
+    "l1": {"regularizer": "l1"},
+    "ns": {"regularizer": "ns", "iterations": 30, "dimensions": 10},
+    "paper": {"features": "average", "solver": "adagrad", "mu": 0.01, "mu_source": 1e-3, "mu_target": 0},
+    "translate": {"method": "translate"},
+    "add": {},
+    "bi": {},
+}
+every_system = pytest.mark.parametrize("name", SYSTEMS)
+
+
+@cache
+def trained(name, several=False):
+    base = coco.train(CORPUS, name) if name in ("add", "bi") else CORPUS
+    return coco.train_classifier(base, *labelled("eng", several=several), "eng", **SYSTEMS[name])
+
+
+@every_system
+def test_labels_carry_over_with_the_words_behind_them(name):
+    model, (texts, labels) = trained(name), labelled("fra", seed=1)
+    assert model.score(texts, labels, "French") > 0.9
+    chances = model.predict_proba(texts, "fra")
+    assert list(model.classes_) == list(TOPICS)
+    assert np.allclose(chances.sum(axis=1), 1)
+    assert (model.classes_[chances.argmax(axis=1)] == model.predict(texts, "fra")).all()
+    leading = model.explain(texts, "fra", k=1)
+    assert list(leading.text) == list(range(len(texts)))
+    assert np.mean([row.word in words(row.label, "fra") for row in leading.itertuples()]) > 0.9
+
+
+@every_system
+def test_a_text_without_known_words_gets_no_label(name):
+    model, sea = trained(name), " ".join(words("sea", "deu"))
+    texts = ["zzqx", "", None, "?!", words("sea", "deu")[0] + "x", sea]
+    assert list(model.predict(texts, "deu")) == [None] * 5 + ["sea"]
+    assert np.isnan(model.predict_proba(texts, "deu")[:5]).all()
+    assert list(model.classify(texts, "deu").note) == ["No known words"] * 5 + [""]
+    assert model.explain(["zzqx", ""], "deu").empty and model.explain([""], "deu").empty
+    assert len(model.predict([], "deu")) == len(model.classify([], "deu")) == 0
+
+
+@pytest.mark.parametrize("name", ["l2", "translate", "add"])
+def test_several_labels_with_a_tuned_threshold(name):
+    model, (texts, labels) = trained(name, several=True), labelled("deu", seed=1, several=True)
+    binary = MultiLabelBinarizer().fit(labels)
+    f1 = f1_score(binary.transform(labels), binary.transform(model.predict(texts, "deu")), average="micro")
+    assert model.score(texts, labels, "deu") == pytest.approx(f1) and f1 > 0.85
+    assert model.threshold == model.trials.threshold[model.trials.chosen].item()
+    assert list(model.predict(["zzqx"], "deu")) == [[]]
+
+
+def test_predictions_take_the_form_of_the_labels():
+    numbers = pd.Series([len(label) + (label == "sky") * 7 for label in LABELS], index=range(100, 160))
+    model = coco.train_classifier(CORPUS, pd.Series(TEXTS), numbers, "eng", method="bayes")
+    assert model.predict(TEXTS).dtype.kind == "i" and (model.predict(TEXTS) == numbers).all()
+    texts, lists = labelled("eng", several=True)
+    matrix = MultiLabelBinarizer().fit_transform(lists)
+    model = coco.train_classifier(CORPUS, texts, matrix, "eng", method="bayes", threshold=0.5)
+    assert model.threshold == 0.5 and f1_score(matrix, model.predict(texts), average="micro") > 0.9
+
+
+@given(st.lists(st.sampled_from([*words("sea", "deu"), *words("sky", "deu"), "zzqx", "\n"]), max_size=12))
+def test_the_words_shares_add_up_to_the_scores(tokens):
+    for name in "l2", "paper", "translate":
+        scorer, texts = trained(name).scorer, [" ".join([*tokens, words("farm", "deu")[0]])]
+        shares = scorer.shares(texts, *count_words(texts, scorer.tokenizer("deu")), "deu")
+        assert np.allclose(shares.sum(axis=0), scorer.scores(texts, "deu")[0], atol=1e-4)
+
+
+def test_the_baselines_agree_with_scikit_learn():
+    rng = np.random.default_rng(0)
+    rows, y = rng.poisson(1, (50, 6)).astype(np.float32), np.arange(50) % 3
+    truth = np.eye(3, dtype=np.float32)[y]
+    for ours, theirs in (
+        (logistic, LogisticRegression(C=2, tol=1e-8)),
+        (naive_bayes, MultinomialNB(alpha=0.5)),
+    ):
+        weights, bias = ours(rows, truth, False, 0.5)
+        assert np.allclose(
+            softmax(rows @ weights + bias, 1), theirs.fit(rows, y).predict_proba(rows), atol=5e-3
+        )
+        weights, bias = ours(rows, truth, True, 0.5)
+        odds = np.diff(theirs.fit(rows, y == 1).predict_log_proba(rows))[:, 0]
+        assert np.allclose((rows @ weights + bias)[:, 1], odds, atol=3e-2)
+
+
+def test_tuning_chooses_the_least_held_out_loss_and_leaves_given_settings_alone():
+    model = coco.train_classifier(CORPUS, TEXTS, LABELS, "eng", validation=labelled("eng", 30, 2), mu=0.2)
+    best = model.trials.loc[model.trials.loss.idxmin()]
+    assert best.chosen and all(
+        model.settings[key] == best[key] for key in ("mu_source", "mu_target", "tolerance")
+    )
+    assert set(model.trials.mu) == {0.2} and model.trials.mu_source.nunique() == 3
+    stops = coco.train_classifier(CORPUS, TEXTS, LABELS, "eng", **SYSTEMS["paper"]).trials.iterations
+    assert sorted(stops) == [40, 60, 80, 100]
+
+
+def test_two_labelled_texts_are_enough():
+    texts = [" ".join(words(topic, "eng")) for topic in ("sea", "sky")]
+    model = coco.train_classifier(CORPUS, texts, ["sea", "sky"], "eng")
+    assert model.held_out is None
+    assert list(model.predict([words("sky", "deu")[0], words("sea", "deu")[0]], "deu")) == ["sky", "sea"]
+
+
+def test_a_seed_repeats_on_any_number_of_threads_and_in_groups(monkeypatch):
+    monkeypatch.setattr(joint, "_GROUP", 1)
+    runs = []
+    for threads in "1", "3":
+        monkeypatch.setenv("COCO_THREADS", threads)
+        model = coco.train_classifier(CORPUS, TEXTS, LABELS, "eng", regularizer="ns", iterations=10)
+        runs.append(model.predict_proba(labelled("fra")[0], "fra"))
+    assert (runs[0] == runs[1]).all() and model.score(*labelled("fra"), "fra") > 0.9
+
+
+def test_untranslated_copies_and_unshared_sentences_teach_nothing():
+    texts = planted.cipher_texts(3)
+    texts["deu"][:200] = texts["eng"][:200]
+    texts["fra"][:500], texts["eng"][500:] = [""] * 500, [""] * 100
+    model = coco.train_classifier(Corpus.from_texts(texts), TEXTS, LABELS, "eng")
+    assert set(model.predict(TEXTS, "deu")) == {None}
+    assert model.editions == ["eng", "deu"]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"labels": ["sea"] * 60}, "only one class, 'sea'"),
+        ({"labels": None}, "labels are missing"),
+        ({"labels": [*LABELS[:58], float("nan"), " "]}, "missing for 2 of the texts, first for text 59"),
+        ({"labels": LABELS[1:]}, "60 texts but 59 labels"),
+        ({"labels": [1, *LABELS[1:]]}, "mix strings and numbers"),
+        ({"texts": [], "labels": []}, "no labelled texts"),
+        ({"texts": labelled("deu")[0]}, "look like deu, not eng"),
+        ({"texts": ["zzqx"] * 60}, "No known words"),
+        ({"source": "xyz"}, "The editions are: eng, deu, fra"),
+        ({"targets": ["eng"]}, "No other edition"),
+        ({"validation": (["a"], ["moon"])}, "validation label 'moon'"),
+        ({"regularizer": "l3"}, "one of l2, l1, ns"),
+        ({"regularizer": "l1", "solver": "cg"}, "solver for l1 is adagrad"),
+        ({"mu": -1}, "at least 0"),
+        ({"threshold": 0.2}, "several labels"),
+        ({"method": "space"}, "needs a trained space"),
+        ({"epochs": 3}, "no setting 'epochs'"),
+    ],
+)
+def test_bad_input_gets_a_clear_error(change, message):
+    with pytest.raises(CocoError, match=message):
+        coco.train_classifier(CORPUS, **{"texts": TEXTS, "labels": LABELS, "source": "eng"} | change)
+
+
+def test_an_unknown_edition_gets_the_list():
+    with pytest.raises(CocoError, match="The editions are: eng, deu, fra"):
+        trained("l2").predict(TEXTS, "kor")
+
+
+@pytest.mark.parametrize(
+    ("name", "several"), [("l2", False), ("l2", True), ("translate", False), ("bi", False)]
+)
+def test_saving_and_loading_changes_nothing(tmp_path, name, several):
+    model, texts = trained(name, several), [*labelled("deu")[0], "zzqx"]
+    model.save(tmp_path / "model")
+    coco.load_classifier(tmp_path / "model").save(tmp_path / "model")
+    loaded = coco.load_classifier(tmp_path / "model")
+    pd.testing.assert_frame_equal(loaded.classify(texts, "deu"), model.classify(texts, "deu"))
+    assert (loaded.settings, loaded.held_out) == (model.settings, model.held_out)
+    assert {path.suffix for path in tmp_path.rglob("*.*")} <= {".json", ".parquet", ".npy"}
+
+
+def test_other_folders_are_left_alone_and_damage_is_named(tmp_path):
+    (tmp_path / "thesis.txt").write_text("mine")
+    with pytest.raises(CocoError, match="already holds something else"):
+        trained("l2").save(tmp_path)
+    with pytest.raises(CocoError, match="not a saved classifier"):
+        coco.load_classifier(tmp_path)
+    trained("l2").save(tmp_path / "model")
+    for path in (tmp_path / "model").iterdir():
+        whole = path.read_bytes()
+        wrong = json.dumps(json.loads(whole) | {"classes": ["a"]}).encode() if path.suffix == ".json" else b""
+        for content in whole[: len(whole) // 2], wrong:
+            path.write_bytes(content)
+            with pytest.raises(CocoError, match="damaged"):
+                coco.load_classifier(tmp_path / "model")
+        path.write_bytes(whole)

@@ -1,0 +1,71 @@
+import pandas as pd
+import pytest
+
+import planted
+from coco import CocoError
+from coco.classify.files import read_labelled
+from coco.cli import main
+from planted_labels import labelled, words
+
+TRAIN = "classify corpus --labelled en.csv --from eng"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "corpus").mkdir()
+    for edition, lines in planted.cipher_texts(3).items():
+        (tmp_path / "corpus" / f"{edition}.txt").write_text("\n".join(lines))
+    pd.DataFrame(dict(zip(["text", "label"], labelled("eng"), strict=True))).to_csv("en.csv", index=False)
+    texts = [" ".join(words("sky", "deu")), "=zzqx"]
+    pd.DataFrame({"id": ["007", "8"], "Text": texts, "Label": ["mine", "too"]}).to_csv("de.csv", index=False)
+    return tmp_path
+
+
+def test_from_a_labelled_table_to_a_table_of_predictions(capsys):
+    assert main(f"{TRAIN} --texts de.csv --to deu -o out.csv".split()) == 0
+    out = pd.read_csv("out.csv", dtype=str, keep_default_na=False)
+    assert list(out) == ["id", "Text", "Label", "predicted label", "probability", "words", "note"]
+    assert list(out.id) == ["007", "8"] and list(out["predicted label"]) == ["sky", ""]
+    assert out.Text[1] == "'=zzqx" and out.words[0].split()[0] in words("sky", "deu")
+    assert "No known words: 1 of 2" in capsys.readouterr().err
+
+
+def test_a_saved_classifier_reads_plain_lines(folder, capsys):
+    (folder / "fr.txt").write_text(f"{words('sea', 'fra')[0]}\n\n{words('farm', 'fra')[0]}\n")
+    assert main(f"{TRAIN} --save model".split()) == 0
+    assert main(["classify", "model", "--texts", "fr.txt", "--to", "fr"]) == 0
+    assert [line.split(",")[1] for line in capsys.readouterr().out.splitlines()] == [
+        "label",
+        "sea",
+        "",
+        "farm",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("classify corpus --texts de.csv --to deu", "--labelled"),
+        (f"{TRAIN} --texts de.csv", "--to"),
+        (f"{TRAIN} --texts de.csv --to kor", "The editions are"),
+        (f"{TRAIN} --texts de.csv --to deu -o en.csv", "one of the inputs"),
+        (f"{TRAIN} --texts de.csv --to deu -o out.pdf", ".csv, .tsv or .xlsx"),
+        (f"{TRAIN} --save corpus", "already holds something else"),
+        (f"{TRAIN} --save model --label-column genre", "needs a column headed 'genre'"),
+    ],
+)
+def test_mistakes_are_named(command, message, capsys):
+    assert main(command.split()) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_a_table_as_people_save_it(folder):
+    path = folder / "mine.csv"
+    path.write_text("My labels\n\nCategory;TEXT\nsea;one, two\n;\nSea ;three\nsea;four\nNA;five\n")
+    assert read_labelled(path) == (["one, two", "three", "four", "five"], ["sea", "sea", "sea", "NA"])
+    path.write_text("text,label\none,sea; sky\ntwo,sky\nthree,sky|sea\n")
+    assert read_labelled(path)[1] == [["sea", "sky"], ["sky"], ["sky", "sea"]]
+    path.write_text("text,label\none,sea\ntwo,\nthree,sky\n")
+    with pytest.raises(CocoError, match="no label in 1 of its rows, first in row 3"):
+        read_labelled(path)
