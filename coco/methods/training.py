@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 from coco.corpus.corpus import Corpus
 from coco.errors import CocoError, require_at_least
 from coco.methods import DEFAULT, METHODS
+from coco.methods.common import trainable
 from coco.space.space import Space
 
 
@@ -22,9 +23,7 @@ def train(corpus: Corpus, method: str = DEFAULT, seed: int = 0, **settings: Any)
     known = list(inspect.signature(function).parameters)[1:]
     if unknown := sorted(settings.keys() - set(known)):
         raise CocoError(f"{method} has no setting {unknown[0]!r}. Its settings are: {', '.join(known)}.")
-    corpus = corpus.select(name for name, part in corpus.parts.items() if len(part.tokens))
-    if len(corpus.editions) < 2:
-        raise CocoError(f"Training needs two editions with text, and this corpus has {len(corpus.editions)}.")
+    corpus = trainable(corpus)
     # Methods bring their own threads. BLAS's would compete, and round differently with the core count.
     with threadpool_limits(1, "blas"):
         space = function(corpus, seed=seed, **settings)

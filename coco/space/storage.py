@@ -1,21 +1,21 @@
 """A space as a folder: a JSON manifest, memory-mapped arrays and Parquet. Nothing is pickled.
 
-Every file holds all editions, one after another. Loading opens the files and reads an edition when it is
-first used, so a large space opens at once and stays whole even if its folder is replaced meanwhile.
+A save writes files under names that the folder does not use yet, and then replaces the manifest, so the
+folder holds a whole space at every moment. Loading reads an edition when it is first used.
 """
 
+import hashlib
 import json
-import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
-from dataclasses import asdict
+from collections import ChainMap
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, suppress
+from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from coco.atomic import new_folder
 from coco.concepts.table import Concepts
@@ -24,6 +24,7 @@ from coco.corpus.edition import Edition
 from coco.corpus.tokenizer import Tokenizer
 from coco.errors import CocoError
 from coco.progress import track
+from coco.space.files import FILE_NAME, Reader, Writer, reading
 from coco.space.space import Space
 from coco.space.table import Table
 
@@ -31,76 +32,90 @@ FORMAT = 1
 MANIFEST = "coco-space.json"
 
 T = TypeVar("T")
+Entry = dict[str, Any]
 
 
 def save(space: Space, folder: str | Path) -> None:
-    with new_folder(folder, MANIFEST) as new:
-        with ExitStack() as files:
-            writer = _Writer(new, files)
-            editions = [
-                _write_edition(writer, name, space.tables[name], space.corpus.parts[name])
-                for name in track(space.editions, "Saving")
-            ]
+    target = Path(folder).expanduser().resolve()
+    with ExitStack() as turn:
+        if (target / MANIFEST).is_file():
+            _take_turn(target, turn)
+        earlier = [found for path in target.glob("*") if (found := FILE_NAME.fullmatch(path.name))]
+        shift = max((int(found[2]) for found in earlier), default=0)
+        with new_folder(target, MANIFEST) as new:
+            manifest = _write(space, new, shift, target)
+            manifest["files"] = {path.name: path.stat().st_size for path in sorted(new.iterdir())}
+            (new / MANIFEST).write_text(json.dumps(manifest, default=np.generic.item), encoding="utf-8")
+        for found in earlier:
+            with suppress(OSError):  # Windows keeps a file that is open; the next save removes it
+                (target / found[0]).unlink()
+
+
+def _take_turn(folder: Path, turn: ExitStack) -> None:
+    """Wait for any other save to the same folder."""
+    from filelock import FileLock
+
+    try:
+        turn.enter_context(FileLock(folder / ".lock"))
+    except OSError as error:
+        raise CocoError(f"Could not write {folder}: {error.strerror or error}.") from error
+
+
+def _write(space: Space, new: Path, shift: int, target: Path) -> dict[str, Any]:
+    """Write the space's files and return its manifest. Editions that are on disk already are only copied."""
+    tables = space.tables
+    while isinstance(tables, ChainMap):  # editions were added to a space
+        tables = tables.maps[-1]
+    stored = tables.stored if isinstance(tables, _OnDemand) and tables.stored.reader.intact() else None
+    kept = []
+    if stored:
+        stored.reader.copy(new, shift, moving=stored.folder == target)
+        kept = [entry | {"part": entry["part"] + shift} for entry in stored.entries.values()]
+    part = 1 + max((entry["part"] for entry in kept), default=shift)
+    fresh = space.corpus.select(space.editions[len(kept) :])
+    fingerprint = fresh.fingerprint()
+    with ExitStack() as files:
+        writer = Writer(new, part, files)
+        written = [
+            _write_edition(writer, name, space.tables[name], fresh.parts[name])
+            | {"part": part, "group": group}
+            for group, name in enumerate(track(fresh.editions, "Saving"))
+        ]
+        if stored:
+            extras, before = stored.manifest["extras"], stored.manifest["corpus"]["fingerprint"]
+            fingerprint = hashlib.sha256((before + fingerprint).encode()).hexdigest() if written else before
+        else:  # what belongs to no one edition goes in the first edition's part
+            extras = writer.arrays(space.extras)
             writer.rows("ids", pa.table({"id": pa.array(space.corpus.ids, pa.string())}))
             if space.concepts is not None:
                 writer.rows("concepts", space.concepts.table)
-            extras = {name: writer.array(name, array) for name, array in space.extras.items()}
-        manifest = {
-            "format": FORMAT,
-            "method": space.method,
-            "settings": dict(space.settings),
-            "corpus": {
-                "fingerprint": space.corpus.fingerprint(),
-                "sentences": len(space.corpus),
-                "credit": space.corpus.credit,
-                "notes": space.corpus.notes,
-            },
-            "files": {path.name: path.stat().st_size for path in sorted(new.iterdir())},
-            "extras": extras,
-            "editions": editions,
-        }
-        (new / MANIFEST).write_text(json.dumps(manifest, default=np.generic.item), encoding="utf-8")
-
-
-def _write_edition(writer: "_Writer", name: str, table: Table, part: Edition) -> dict[str, Any]:
-    writer.rows("words", pa.table({"word": table.vocabulary, "count": table.counts, "weight": table.weights}))
-    writer.rows("vocabulary", pa.table({"word": part.vocabulary}))
-    writer.rows("sentences", pa.table({"text": part.read_text()}))
-    arrays = {"vectors": table.codes, "centres": table.centre, "tokens": part.tokens, "offsets": part.offsets}
+    corpus = space.corpus
     return {
-        "name": name,
-        "tokenizer": asdict(part.tokenizer),
-        "arrays": {key: writer.array(key, array) for key, array in arrays.items()},
-        "extras": {key: writer.array(key, array) for key, array in table.extras.items()},
+        "format": FORMAT,
+        "method": space.method,
+        "settings": dict(space.settings),
+        "corpus": {
+            "fingerprint": fingerprint,
+            "sentences": len(corpus),
+            "credit": corpus.credit,
+            "notes": corpus.notes,
+        },
+        "extras": extras,
+        "editions": kept + written,
     }
 
 
-class _Writer:
-    """Appends to the files of a new space."""
-
-    def __init__(self, folder: Path, files: ExitStack) -> None:
-        self.folder, self.files = folder, files
-        self.tables: dict[str, pq.ParquetWriter] = {}
-        self.lengths: dict[str, int] = {}
-
-    def rows(self, name: str, table: pa.Table) -> None:
-        """Append one row group to `name`.parquet."""
-        if name not in self.tables:
-            path = self.folder / f"{name}.parquet"
-            options = {"compression": "zstd", "write_page_checksum": True, "write_statistics": False}
-            self.tables[name] = self.files.enter_context(pq.ParquetWriter(path, table.schema, **options))
-        self.tables[name].write_table(table, row_group_size=max(len(table), 1))
-
-    def array(self, name: str, array: np.ndarray) -> tuple[int, int]:
-        """Append rows to `name`.npy, whose header leaves room to grow, and say where they are."""
-        start = self.lengths.get(name, 0)
-        self.lengths[name] = end = start + len(array)
-        header = {"descr": array.dtype.str, "fortran_order": False, "shape": (end, *array.shape[1:])}
-        with open(self.folder / f"{name}.npy", "r+b" if start else "wb") as file:
-            np.lib.format.write_array_header_1_0(file, header)
-            file.seek(0, 2)
-            file.write(np.ascontiguousarray(array).data)
-        return start, end
+def _write_edition(writer: Writer, name: str, table: Table, text: Edition) -> Entry:
+    writer.rows("words", pa.table({"word": table.vocabulary, "count": table.counts, "weight": table.weights}))
+    writer.rows("vocabulary", pa.table({"word": text.vocabulary}))
+    writer.rows("sentences", pa.table({"text": text.read_text()}))
+    arrays = {"vectors": table.codes, "centres": table.centre, "tokens": text.tokens, "offsets": text.offsets}
+    return {
+        "name": name,
+        "tokenizer": asdict(text.tokenizer),
+        "arrays": writer.arrays(arrays),
+        "extras": writer.arrays(table.extras),
+    }
 
 
 def read_manifest(folder: str | Path) -> dict[str, Any]:
@@ -108,7 +123,7 @@ def read_manifest(folder: str | Path) -> dict[str, Any]:
     path = Path(folder).expanduser() / MANIFEST
     if not path.is_file():
         raise CocoError(f"{folder} is not a saved space: {path} is missing.")
-    with _reading(path):
+    with reading(path):
         manifest = json.loads(path.read_bytes())
         if manifest["format"] != FORMAT:
             raise CocoError(f"{folder} is in format {manifest['format']}. Upgrade Coco to open it.")
@@ -117,65 +132,43 @@ def read_manifest(folder: str | Path) -> dict[str, Any]:
 
 def load(folder: str | Path) -> Space:
     """Open a space that `Space.save` wrote."""
-    manifest, folder = read_manifest(folder), Path(folder).expanduser()
-    with _reading(folder / MANIFEST):
-        reader = _Reader(folder, manifest["files"])
-        entries = {entry["name"]: (group, entry) for group, entry in enumerate(manifest["editions"])}
-        about = manifest["corpus"]
+    manifest, folder = read_manifest(folder), Path(folder).expanduser().resolve()
+    with reading(folder / MANIFEST):
+        reader, about = Reader(folder, manifest["files"]), manifest["corpus"]
+        stored = _Stored(folder, manifest, {entry["name"]: entry for entry in manifest["editions"]}, reader)
+        first = manifest["editions"][0]["part"]
         corpus = Corpus(
-            reader.rows("ids")["id"].to_pylist(),
-            _OnDemand(entries, lambda name: reader.edition(*entries[name])),
+            reader.rows("ids", first)["id"].to_pylist(),
+            _OnDemand(stored, stored.edition),
             tuple(Note(*note) for note in about["notes"]),
             about["credit"],
         )
         return Space(
             corpus,
-            _OnDemand(entries, lambda name: reader.table(*entries[name])),
+            _OnDemand(stored, stored.table),
             manifest["method"],
             manifest["settings"],
-            reader.arrays(manifest["extras"]),
-            lambda: Concepts(reader.rows("concepts")) if "concepts.parquet" in reader.files else None,
+            reader.arrays(manifest["extras"], first),
+            lambda: Concepts(reader.rows("concepts", first)) if ("concepts", first) in reader.files else None,
         )
 
 
-@contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except CocoError:
-        raise
-    except FileNotFoundError as error:
-        raise CocoError(f"{path} is missing. Restore it, or train the space again.") from error
-    except (OSError, ValueError, LookupError, TypeError, AttributeError, pa.ArrowException) as error:
-        raise CocoError(f"{path} is damaged. Restore it, or train the space again.") from error
+@dataclass(frozen=True)
+class _Stored:
+    """The editions of a saved space."""
 
+    folder: Path
+    manifest: dict[str, Any]
+    entries: dict[str, Entry]
+    reader: Reader
 
-class _Reader:
-    """The open files of a saved space."""
+    def _rows(self, name: str, entry: Entry) -> pa.Table:
+        return self.reader.rows(name, entry["part"], entry["group"])
 
-    def __init__(self, folder: Path, sizes: Mapping[str, int]) -> None:
-        self.folder, self.lock = folder, threading.Lock()
-        self.files: dict[str, Any] = {}
-        for name, size in sizes.items():
-            path = folder / Path(name).name
-            with _reading(path):
-                if path.stat().st_size != size:
-                    raise ValueError("wrong size")
-                if path.suffix == ".npy":
-                    self.files[name] = np.asarray(np.lib.format.open_memmap(path, "r"))
-                else:
-                    self.files[name] = pq.ParquetFile(path, page_checksum_verification=True)
-
-    def rows(self, name: str, group: int = 0) -> pa.Table:
-        with self.lock, _reading(self.folder / f"{name}.parquet"):
-            return self.files[f"{name}.parquet"].read_row_group(group, use_threads=False)
-
-    def arrays(self, spans: Mapping[str, tuple[int, int]]) -> dict[str, np.ndarray]:
-        return {name: self.files[f"{name}.npy"][start:end] for name, (start, end) in spans.items()}
-
-    def table(self, group: int, entry: dict[str, Any]) -> Table:
-        with _reading(self.folder / MANIFEST):
-            words, arrays = self.rows("words", group), self.arrays(entry["arrays"])
+    def table(self, name: str) -> Table:
+        entry = self.entries[name]
+        with reading(self.folder / MANIFEST):
+            words, arrays = self._rows("words", entry), self.reader.arrays(entry["arrays"], entry["part"])
             if len(words) != len(arrays["vectors"]):
                 raise ValueError("wrong number of vectors")
             return Table(
@@ -184,20 +177,21 @@ class _Reader:
                 words["weight"].to_numpy(),
                 arrays["vectors"],
                 arrays["centres"],
-                self.arrays(entry["extras"]),
+                self.reader.arrays(entry["extras"], entry["part"]),
             )
 
-    def edition(self, group: int, entry: dict[str, Any]) -> Edition:
-        with _reading(self.folder / MANIFEST):
-            vocabulary = self.rows("vocabulary", group)["word"].combine_chunks()
-            arrays = self.arrays(entry["arrays"])
+    def edition(self, name: str) -> Edition:
+        entry = self.entries[name]
+        with reading(self.folder / MANIFEST):
+            vocabulary = self._rows("vocabulary", entry)["word"].combine_chunks()
+            arrays = self.reader.arrays(entry["arrays"], entry["part"])
             tokens, offsets = arrays["tokens"], arrays["offsets"]
             tokenizer = Tokenizer(**entry["tokenizer"] | {"clitics": tuple(entry["tokenizer"]["clitics"])})
         # Compiled kernels index with these arrays, unchecked.
-        with _reading(self.folder / "tokens.npy"):
+        with reading(self.reader.paths["tokens", entry["part"]]):
             if len(tokens) and not 0 <= tokens.min() <= tokens.max() < len(vocabulary):
                 raise ValueError("token out of range")
-        with _reading(self.folder / "offsets.npy"):
+        with reading(self.reader.paths["offsets", entry["part"]]):
             if offsets[0] != 0 or offsets[-1] != len(tokens) or (np.diff(offsets) < 0).any():
                 raise ValueError("offsets out of order")
         return Edition(
@@ -205,24 +199,24 @@ class _Reader:
             tokens,
             offsets,
             tokenizer,
-            lambda: self.rows("sentences", group)["text"].combine_chunks(),
+            lambda: self._rows("sentences", entry)["text"].combine_chunks(),
         )
 
 
 class _OnDemand(Mapping[str, T]):
-    """A mapping whose values are read on first use."""
+    """A value for each stored edition, read on first use."""
 
-    def __init__(self, names: Iterable[str], read: Callable[[str], T]) -> None:
-        self.names, self.read = dict.fromkeys(names), cache(read)
+    def __init__(self, stored: _Stored, read: Callable[[str], T]) -> None:
+        self.stored, self.read = stored, cache(read)
 
     def __getitem__(self, name: str) -> T:
         return self.read(name)
 
     def __contains__(self, name: object) -> bool:
-        return name in self.names
+        return name in self.stored.entries
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.names)
+        return iter(self.stored.entries)
 
     def __len__(self) -> int:
-        return len(self.names)
+        return len(self.stored.entries)

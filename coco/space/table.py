@@ -9,11 +9,11 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import DTypeLike
 
 from coco.corpus.edition import Edition
 from coco.errors import CocoError
 
-_SCALE = np.float32(32767)
 _BLOCK = 256  # rows decoded at a time, few enough to stay in the cache
 
 
@@ -39,7 +39,7 @@ class Table:
     vocabulary: pa.Array  # most frequent first
     counts: np.ndarray  # occurrences in the training text
     weights: np.ndarray  # float32
-    codes: np.ndarray  # unit vectors in 16-bit fixed point: half the size of float32, and quick to decode
+    codes: np.ndarray  # unit vectors in fixed point: smaller than floats, and quick to decode
     centre: np.ndarray  # the mean direction of the edition's sentences
     extras: Mapping[str, np.ndarray] = field(
         default_factory=dict
@@ -52,30 +52,30 @@ class Table:
     def words(self) -> list[str]:
         return self.vocabulary.to_pylist()
 
+    @property
+    def spells(self) -> bool:
+        """Whether a word that training never saw gets a vector from its spelling."""
+        return "duals" in self.extras
+
     def find(self, words: Sequence[str] | pa.Array) -> np.ndarray:
         """The row of each word, or -1."""
         return positions(words, self.vocabulary)
 
     def vectors(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
-        return self.codes[rows] / _SCALE
+        return unit(self.codes[rows])
 
     def cosines(self, queries: np.ndarray) -> np.ndarray:
         """Queries × words, for unit `queries`."""
-        scaled = np.asarray(queries, np.float32).T / _SCALE
-        scores = np.empty((len(self), len(queries)), np.float32)
-        for start in range(0, len(self), _BLOCK):
-            block = slice(start, start + _BLOCK)
-            np.matmul(self.codes[block].astype(np.float32), scaled, out=scores[block])
-        return scores.T
+        return cosines(queries, self.codes)
 
     def nearest(self, queries: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
         """Rows and cosines of the `k` nearest words to each unit query, best first."""
-        rows, cosines = [], []
+        rows, best = [], []
         for start in range(0, max(len(queries), 1), 512):
             scores = self.cosines(queries[start : start + 512])
             rows.append(top(scores, k))
-            cosines.append(np.take_along_axis(scores, rows[-1], -1))
-        return np.concatenate(rows), np.concatenate(cosines)
+            best.append(np.take_along_axis(scores, rows[-1], -1))
+        return np.concatenate(rows), np.concatenate(best)
 
 
 def positions(words: Sequence[str] | pa.Array, vocabulary: pa.Array) -> np.ndarray:
@@ -83,11 +83,27 @@ def positions(words: Sequence[str] | pa.Array, vocabulary: pa.Array) -> np.ndarr
     return pc.index_in(pa.array(words, pa.string()), vocabulary).fill_null(-1).to_numpy()
 
 
-def encode(vectors: np.ndarray) -> np.ndarray:
-    """The directions of `vectors`, as a table stores them."""
+def _scale(dtype: DTypeLike, dimensions: int) -> np.float32:
+    """The code for 1. Eight bits reach only five standard deviations of an evenly spread vector."""
+    return np.float32(32767 if dtype == np.int16 else 127 * max(1, dimensions**0.5 / 5))
+
+
+def encode(vectors: np.ndarray, dtype: DTypeLike = np.int16) -> np.ndarray:
+    """The directions of `vectors`, as a table stores them. int8 suits only evenly spread vectors."""
     if not np.isfinite(vectors).all():
         raise CocoError("Training diverged: some vectors are not finite. Try a lower learning rate.")
-    return np.rint(unit(vectors) * _SCALE).clip(-_SCALE, _SCALE).astype(np.int16)
+    codes, limit = unit(vectors) * _scale(dtype, vectors.shape[1]), 32767 if dtype == np.int16 else 127
+    return np.rint(codes, out=codes).clip(-limit, limit, out=codes).astype(dtype)
+
+
+def cosines(queries: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """Unit `queries` × encoded rows."""
+    scaled = np.asarray(queries, np.float32) / _scale(codes.dtype, codes.shape[1])
+    scores = np.empty((len(queries), len(codes)), np.float32)
+    for start in range(0, len(codes), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        np.matmul(scaled, codes[block].astype(np.float32).T, out=scores[:, block])
+    return scores.clip(-1, 1, out=scores)
 
 
 def make_table(

@@ -1,0 +1,39 @@
+"""`coco train`"""
+
+import argparse
+import json
+
+import coco
+from coco.atomic import check_replaceable
+from coco.cli.options import add_corpus_arguments, corpus_from
+from coco.methods import DEFAULT, METHODS
+from coco.paths import space_folder
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_corpus_arguments(parser)
+    parser.add_argument("-o", "--output", metavar="FOLDER", help="by default, among the dashboard's spaces")
+    parser.add_argument("--method", default=DEFAULT, choices=METHODS, metavar="NAME", help=", ".join(METHODS))
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument(
+        "--set", type=_setting, action="append", default=[], metavar="NAME=VALUE", help="a setting of the method"
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from coco.space.storage import MANIFEST
+
+    if arguments.output:
+        check_replaceable(arguments.output, MANIFEST)
+    space = coco.train(corpus_from(arguments), arguments.method, arguments.seed, **dict(arguments.set))
+    folder = arguments.output or space_folder(arguments.corpus, arguments.method)
+    space.save(folder)
+    print(f"Saved {len(space.editions)} editions in {folder}")
+
+
+def _setting(text: str) -> tuple[str, object]:
+    name, _, value = text.partition("=")
+    try:
+        return name.replace("-", "_"), json.loads(value)
+    except ValueError:
+        return name.replace("-", "_"), value

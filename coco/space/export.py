@@ -1,0 +1,68 @@
+"""Vectors for other tools: gensim, word2vec files and the TensorFlow Embedding Projector."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from coco.atomic import new_file, new_folder
+from coco.corpus.languages import language_name
+from coco.progress import track
+from coco.space.table import Table
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
+
+PROJECTOR_CONFIG = "projector_config.pbtxt"
+_SPACES = {ord(mark): f"%{ord(mark):02X}" for mark in "% \t\n\r\v\f"}
+
+
+def keys(edition: str, table: Table) -> list[str]:
+    """`edition:word`. The word2vec format ends a key at a space, so white space and % are percent-encoded."""
+    return [f"{edition}:{word}".translate(_SPACES) for word in table.words]
+
+
+def keyed_vectors(tables: Mapping[str, Table]) -> KeyedVectors:
+    from gensim.models import KeyedVectors
+
+    rows = np.concatenate([table.vectors() for table in tables.values()])
+    vectors = KeyedVectors(rows.shape[1])
+    vectors.add_vectors([key for name, table in tables.items() for key in keys(name, table)], rows)
+    vectors.expandos["count"] = np.concatenate([table.counts for table in tables.values()])
+    return vectors
+
+
+def write_word2vec(tables: Mapping[str, Table], path: str | Path, binary: bool) -> None:
+    """Write an edition at a time, so that a space larger than memory can be exported."""
+    with new_file(path) as new, open(new, "wb") as file:
+        dimensions = next(iter(tables.values())).codes.shape[1]
+        file.write(f"{sum(map(len, tables.values()))} {dimensions}\n".encode())
+        for name, table in track(tables.items(), "Exporting"):
+            vectors = table.vectors().astype("<f4")
+            rows = (row.tobytes() for row in vectors) if binary else _as_text(vectors, " ")
+            file.writelines(
+                b"%s %s\n" % (key.encode(), row) for key, row in zip(keys(name, table), rows, strict=True)
+            )
+
+
+def write_projector(tables: Mapping[str, Table], folder: str | Path, words: int) -> None:
+    """Write vectors.tsv and metadata.tsv, for the commonest `words` of each edition."""
+    with new_folder(folder, PROJECTOR_CONFIG) as new:
+        with open(new / "vectors.tsv", "wb") as vectors, open(new / "metadata.tsv", "wb") as metadata:
+            metadata.write(b"word\tedition\tlanguage\tcount\n")
+            for name, table in track(tables.items(), "Exporting"):
+                vectors.writelines(row + b"\n" for row in _as_text(table.vectors(slice(words)), "\t"))
+                for word, count in zip(table.words[:words], table.counts, strict=False):
+                    # The Projector knows no quoting, so a cell cannot hold a tab or a line break.
+                    cells = (" ".join(str(cell).split()) for cell in (word, name, language_name(name), count))
+                    metadata.write("\t".join(cells).encode() + b"\n")
+        config = 'embeddings {\n  tensor_path: "vectors.tsv"\n  metadata_path: "metadata.tsv"\n}\n'
+        (new / PROJECTOR_CONFIG).write_text(config, encoding="utf-8")
+
+
+def _as_text(vectors: np.ndarray, separator: str) -> Iterator[bytes]:
+    template = separator.join(["%.6f"] * vectors.shape[1]).encode()
+    return (template % tuple(row.tolist()) for row in vectors)

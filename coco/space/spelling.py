@@ -1,0 +1,101 @@
+"""Words as bags of character n-grams, which is how a word that training never saw gets a vector."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array, hstack
+
+from coco.corpus.edition import Edition
+from coco.space.table import positions
+
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+_FAMILIAR = 0.3  # a word with a smaller share of known n-grams is taken to be foreign or nonsense
+_ALIKE = 0.3  # the least cosine between two spellings that makes them relatives
+
+
+def scale_rows(matrix: csr_array, factors: np.ndarray) -> csr_array:
+    return csr_array(diags_array(factors.astype(np.float32)) @ matrix)
+
+
+def row_lengths(matrix: csr_array) -> np.ndarray:
+    return np.sqrt(matrix.power(2).sum(axis=1))
+
+
+class Spelling:
+    """An edition's features: every character n-gram of its words, then every whole word."""
+
+    def __init__(self, edition: Edition) -> None:
+        self.vocabulary = edition.vocabulary
+        words = edition.vocabulary.to_pylist()
+        self.sizes = _ngram_sizes(words)
+        owners, hashes = _ngrams(words, self.sizes)
+        self.keys, columns = np.unique(hashes, return_inverse=True)
+        bags = self._bags(owners, columns, np.arange(len(words)))
+        # The share of sentences with a feature, as if its occurrences fell at random.
+        share = -np.expm1(-(bags.T @ edition.counts) / (np.count_nonzero(edition.lengths) + 1))
+        self.weights = (-np.log(share.clip(1e-9, 0.99))).astype(np.float32) ** np.float32(0.9)
+        self.known = self._weighted(bags)  # the edition's own words × features
+
+    def features(self, words: Sequence[str]) -> tuple[csr_array, np.ndarray]:
+        """Words × features, and for each word whether it is spelt like the edition's words."""
+        owners, hashes = _ngrams(words, self.sizes)
+        columns = np.searchsorted(self.keys, hashes)
+        met = columns < len(self.keys)
+        met[met] = self.keys[columns[met]] == hashes[met]
+        rows = positions(words, self.vocabulary)
+        share = np.bincount(owners, met, len(words)) / np.bincount(owners, minlength=len(words)).clip(1)
+        return self._weighted(self._bags(owners[met], columns[met], rows)), (rows >= 0) | (share >= _FAMILIAR)
+
+    def relatives(self, word: str, k: int = 5) -> tuple[np.ndarray, np.ndarray]:
+        """Up to `k` of the edition's words that are spelt like `word`, with the cosine of the spellings."""
+        grams = slice(len(self.keys))
+        query, known = self.features([word])[0][:, grams].sign(), self.known[:, grams].sign()
+        size = max(len(_ngrams([word], self.sizes)[0]), 1)
+        cosines = (known @ query.toarray()[0]) / np.sqrt(size * np.diff(known.indptr).clip(1))
+        best = np.argsort(-cosines, kind="stable")[:k]
+        best = best[cosines[best] >= _ALIKE]
+        return best, cosines[best]
+
+    def _bags(self, owners: np.ndarray, columns: np.ndarray, rows: np.ndarray) -> csr_array:
+        def ones(at: tuple[np.ndarray, np.ndarray], width: int) -> csr_array:
+            places = tuple(axis.astype(np.int32) for axis in at)
+            return csr_array((np.ones(len(at[0]), np.float32), places), (len(rows), width))
+
+        whole = np.flatnonzero(rows >= 0)
+        blocks = [ones((owners, columns), len(self.keys)), ones((whole, rows[whole]), len(self.vocabulary))]
+        return hstack(blocks, format="csr")
+
+    def _weighted(self, bags: csr_array) -> csr_array:
+        """Rare features count for more, and a long word's many features for a little less each."""
+        sizes = np.diff(bags.indptr)
+        data = bags.data * self.weights[bags.indices] * np.repeat(sizes.clip(1) ** -0.3, sizes)
+        return csr_array((data.astype(np.float32), bags.indices, bags.indptr), bags.shape)
+
+
+def _code_points(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
+
+
+def _ngram_sizes(words: Sequence[str]) -> range:
+    """The sizes that carry about 12 to 21 bits: 3 to 5 letters of an alphabet, 1 or 2 Chinese characters."""
+    counts = np.bincount(_code_points("".join(words)))
+    shares = counts[counts > 0] / max(counts.sum(), 1)
+    bits = max(-float(shares @ np.log2(shares)), 4.0)
+    return range(max(1, round(11.5 / bits)), max(2, round(21 / bits)) + 1)
+
+
+def _ngrams(words: Sequence[str], sizes: range) -> tuple[np.ndarray, np.ndarray]:
+    """The word and the 64-bit hash of each n-gram. A space marks either end of a word."""
+    points = _code_points("".join(f" {word} " for word in words)).astype(np.uint64)
+    owner = np.repeat(np.arange(len(words)), [len(word) + 2 for word in words])
+    hashes = np.zeros(len(points), np.uint64)
+    found = []
+    for size in range(1, sizes.stop):
+        last = points[size - 1 :]
+        hashes = (hashes[: len(last)] + last) * _MIX
+        hashes ^= hashes >> np.uint64(29)
+        if size in sizes:
+            inside = owner[: len(last)] == owner[size - 1 :] if size > 1 else last != ord(" ")
+            found.append((owner[: len(last)][inside], hashes[inside]))
+    owners, values = zip(*found, strict=True)
+    return np.concatenate(owners), np.concatenate(values)

@@ -1,0 +1,11 @@
+# From the repository's root: conda env create -f environment.yml && conda activate coco
+name: coco
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.14
+  - pip
+  # pyproject.toml is the one list of libraries: jupyterlab, streamlit, plotly, umap-learn, gensim, pandas...
+  - pip:
+      - --editable .[lab]
