@@ -5,6 +5,7 @@ common in a small subsample, so many subsamples are drawn.
 """
 
 import time
+import warnings
 from collections.abc import Iterable, Iterator
 from functools import partial
 
@@ -50,7 +51,7 @@ def sample_concepts(
 ) -> Concepts:
     """`induce_concepts` on a corpus that is already free of untranslated copies."""
     require_at_least(0, samples=samples, seconds=seconds, seed=seed)
-    min_editions = _checked_minimum(corpus, min_editions, max_ngram)
+    min_editions, max_ngram = _checked_minimum(corpus, min_editions, max_ngram), int(max_ngram)
     stream = make_stream(corpus)
     if samples is None and seconds is None:
         samples = default_samples(len(stream.rows), len(corpus.editions))
@@ -62,17 +63,21 @@ def sample_concepts(
         collection.add(found)
 
     drawn, began = 0, time.monotonic()
-    results = thread_map(partial(sample_block, stream, min_editions, int(max_ngram), seed), _blocks(samples))
+    results = thread_map(partial(sample_block, stream, min_editions, max_ngram, seed), _blocks(samples))
     total = None if samples is None else -(-int(samples) // BLOCK)
     for found, (_, size) in zip(track(results, "Sampling concepts", total), _blocks(samples), strict=True):
         collection.add(found)
         drawn += size
-        if collection.members > MAX_MEMBERS or (seconds is not None and time.monotonic() - began >= seconds):
+        if seconds is not None and time.monotonic() - began >= seconds:
+            break
+        if collection.members > MAX_MEMBERS:
+            message = f"Sampling stopped after {drawn:,} subsamples, at the limit of {MAX_MEMBERS:,} members."
+            warnings.warn(message, stacklevel=2)
             break
     settings = {
         "samples": drawn,
         "min_editions": min_editions,
-        "max_ngram": int(max_ngram),
+        "max_ngram": max_ngram,
         "seed": int(seed),
     }
     return collection.concepts(settings)

@@ -52,6 +52,7 @@ class Collection:
         spellings = texts.dictionary_encode()
         return make_concepts(
             settings,
+            self.corpus.editions,
             count=counts[order],
             family=families,
             editions=_lists(offsets, editions[members], self.corpus.editions),

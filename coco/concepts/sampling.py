@@ -13,9 +13,9 @@ from coco.corpus.corpus import Corpus
 
 END = 0  # the token after each edition's part of a line
 
-# A word's signature so far, and the last visit to a line that had it. Nothing is ever cleared: an entry from
-# an earlier subsample counts as blank.
-_WORD = np.dtype([("signature", "i8"), ("visit", "i8")], align=True)
+# A word's signature so far, the last visit to a line that had it, and the token that has always followed it
+# (else END). Nothing is ever cleared: an entry from an earlier subsample counts as blank.
+_WORD = np.dtype([("signature", "i8"), ("visit", "i4"), ("follower", "i4")], align=True)
 # The words of a line that share a signature. `first` and `last` are the ticks of those in the latest edition,
 # and `short` counts the editions in which they lie close enough together.
 _GROUP = np.dtype([("signature", "i8"), ("first", "i8"), ("last", "i8"), ("short", "i8")], align=True)
@@ -148,7 +148,9 @@ def _align(
                 if groups[slot].short < min_editions:
                     continue
                 recurs = groups[slot].signature != _mix(line)
-                size = _members(chain, groups[slot].last - clock, max_ngram, recurs, firsts, lengths)
+                size = _members(
+                    text, words, chain, groups[slot].last - clock, max_ngram, recurs, firsts, lengths
+                )
                 if size < min_editions:
                     continue
                 key = 0
@@ -179,11 +181,12 @@ def _sign(
     for visit in range(start + 1, end + 1):
         line = lines[visit - 1]
         mark = _mix(line)
-        for token in tokens[offsets[line] : offsets[line + 1]]:
-            word = words[np.uint32(token)]
-            word.signature = word.signature & _less(start, word.visit, top) ^ mark & _less(
-                word.visit, visit, top
-            )
+        text = tokens[offsets[line] : offsets[line + 1]]
+        for place in range(len(text) - 1):
+            word, follower = words[np.uint32(text[place])], text[place + 1]
+            known = _less(start, word.visit, top)
+            word.signature = word.signature & known ^ mark & _less(word.visit, visit, top)
+            word.follower = follower & ~(known & _less(0, word.follower ^ follower, top))
             word.visit = visit
 
 
@@ -227,12 +230,19 @@ def _group(
 
 @njit(cache=True, nogil=True)
 def _members(
-    chain: np.ndarray, place: int, max_ngram: int, recurs: bool, firsts: np.ndarray, lengths: np.ndarray
+    text: np.ndarray,
+    words: np.ndarray,
+    chain: np.ndarray,
+    place: int,
+    max_ngram: int,
+    recurs: bool,
+    firsts: np.ndarray,
+    lengths: np.ndarray,
 ) -> int:
     """List a group's member in each edition, last first, and count them.
 
     A member runs from the group's first word to its last. Other words may lie between, as in "mount of
-    olives", only if the group recurs in another line.
+    olives", only if the group recurs in another line and the first word always has the same follower.
     """
     size = 0
     while place >= 0:
@@ -240,7 +250,8 @@ def _members(
         while chain[place, 0] >= chain[place, 1]:
             place, count = chain[place, 0], count + 1
         firsts[size], lengths[size] = place, last + 1 - place
-        size += lengths[size] <= max_ngram and (recurs or lengths[size] == count)
+        if lengths[size] <= max_ngram:
+            size += lengths[size] == count or (recurs and words[text[place]].follower != END)
         place = chain[place, 0]
     return size
 

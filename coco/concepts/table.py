@@ -61,7 +61,12 @@ class Concepts:
 
     @cached_property
     def editions(self) -> list[str]:
-        return self._flat("editions").dictionary.to_pylist()
+        metadata = self.table.schema.metadata
+        return (
+            json.loads(metadata[b"editions"])
+            if b"editions" in metadata
+            else self._flat("editions").dictionary.to_pylist()
+        )  # TEMP
 
     def to_frame(self) -> pd.DataFrame:
         """One row a member: concept, edition, text, count."""
@@ -187,5 +192,8 @@ class Concepts:
         return pc.binary_join_element_wise("", self._flat("texts").dictionary, "", " ")
 
 
-def make_concepts(settings: dict[str, Any], **columns: np.ndarray | pa.Array) -> Concepts:
-    return Concepts(pa.table(columns, metadata={"settings": json.dumps(settings)}))
+def make_concepts(settings: dict[str, Any], names: list[str], **columns: np.ndarray | pa.Array) -> Concepts:
+    """`names` are the corpus's editions, including any that no concept has."""
+    return Concepts(
+        pa.table(columns, metadata={"settings": json.dumps(settings), "editions": json.dumps(names)})
+    )

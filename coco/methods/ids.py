@@ -59,8 +59,7 @@ def coco(
 ) -> Space:
     """Co+Co: both kinds of line. `min_count` applies to the sentence lines alone."""
     min_count, settings = _threshold(corpus, min_count), _settings(corpus, dimensions, epochs, rate, trainer)
-    if concepts is None:
-        concepts = sample_concepts(corpus, samples, seconds, min_editions, max_ngram, seed)
+    concepts = _concepts(corpus, concepts, samples, seconds, min_editions, max_ngram, seed)
     return _learn(corpus, concepts, min_count, seed, settings)
 
 
@@ -80,8 +79,7 @@ def cid(
 ) -> Space:
     """C-ID: each word of a concept, however rare, learns the concept's ID."""
     settings = _settings(corpus, dimensions, epochs, rate, trainer)
-    if concepts is None:
-        concepts = sample_concepts(corpus, samples, seconds, min_editions, max_ngram, seed)
+    concepts = _concepts(corpus, concepts, samples, seconds, min_editions, max_ngram, seed)
     return _learn(corpus, concepts, None, seed, settings)
 
 
@@ -122,6 +120,26 @@ def training_lines(corpus: Corpus, concepts: Concepts | None = None, min_count: 
     return pd.DataFrame([line[2:] for line in lines], columns=["kind", "id", "edition", "word"])
 
 
+def _concepts(
+    corpus: Corpus,
+    given: Concepts | None,
+    samples: int | None,
+    seconds: float | None,
+    min_editions: int | None,
+    max_ngram: int,
+    seed: int,
+) -> Concepts:
+    if given is None:
+        return sample_concepts(corpus, samples, seconds, min_editions, max_ngram, seed)
+    if not isinstance(given, Concepts):
+        raise CocoError("concepts must come from induce_concepts, or from a space's `concepts`.")
+    if (samples, seconds, min_editions, max_ngram) != (None, None, None, 3):
+        raise CocoError("Give either concepts or the settings for sampling them, not both.")
+    if len(set(given.editions) & set(corpus.editions)) < 2:
+        raise CocoError("These concepts come from other editions. Induce them from this corpus.")
+    return given
+
+
 def _threshold(corpus: Corpus, min_count: int | None) -> int:
     """The paper's 2, except in a corpus so small that most of what it knows is seen once."""
     require_at_least(1, min_count=min_count)
@@ -148,8 +166,6 @@ def _learn(
     """
     literal = settings["trainer"] == "gensim"
     if concepts is not None:
-        if len(set(concepts.editions) & set(corpus.editions)) < 2:
-            raise CocoError("These concepts come from other editions. Induce them from this corpus.")
         heads, family = np.unique(concepts.families, return_inverse=True)
         entries = (
             concepts.counts.astype(np.float32),
@@ -167,6 +183,8 @@ def _learn(
             kinds.append(matrix if literal else _capped(matrix, np.sqrt(common * part.counts)))
         if concepts is not None:
             matrix = concept_lines(corpus, edition, concepts)
+            if not (kinds or matrix.nnz):
+                raise CocoError(f"No concept has a word of {edition}. Lower min_editions, or use Co+Co.")
             kinds.append(matrix if literal else _capped(matrix @ families, part.counts))
         return hstack(kinds, "csr") if len(kinds) > 1 else kinds[0]
 

@@ -99,6 +99,8 @@ def _train(
             grid, frequency = make_grid(max(matrix.shape[1], 1), rng), np.zeros(matrix.shape[1])
         if matrix.shape[1] != len(frequency):
             raise CocoError("The matrices must all have the same IDs as their columns.")
+        if not 0 <= matrix.data.min(initial=0) <= matrix.data.max(initial=0) < 2**31:
+            raise CocoError("The matrix's entries must be counts: finite, and not below 0.")
         frequency += matrix.sum(axis=0)
         order = rng.permutation(matrix.shape[0])
         vectors = rng.random(dtype=np.float32, out=_zeros(len(order), width))

@@ -1,0 +1,78 @@
+"""Time Co+Co with its defaults, beside gensim on the S-ID lines of the same corpus.
+
+    python benchmarks/co_co.py CORPUS [--editions FILE] [--held-out FILE] [--save FOLDER]
+
+gensim reads its lines from a file with a worker on every core. It runs a few epochs, and the time is scaled
+to the paper's 100; writing the file and counting its vocabulary are left out. Coco's kernels are compiled
+first, and its time includes the concepts.
+"""
+
+import argparse
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from scipy.sparse import vstack
+
+import coco
+from coco.corpus.corpus import Corpus
+from coco.methods.ids import sentence_lines
+from coco.methods.skipgram import resolve
+from coco.methods.word2vec import word2vec
+from coco.parallel import thread_count
+from coco.progress import reporting
+
+T = TypeVar("T")
+
+
+def timed(work: Callable[[], T]) -> tuple[T, float]:
+    began = time.perf_counter()
+    return work(), time.perf_counter() - began
+
+
+def gensim_epoch(corpus: Corpus, epochs: int) -> float:
+    """Mean seconds an epoch."""
+    lines = vstack([sentence_lines(part, 2) for part in corpus.parts.values()], "csr")
+    rate, moments = resolve(trainer="gensim")["rate"], []
+    with reporting(lambda *_: moments.append(time.perf_counter())):
+        word2vec(lines, dimensions=100, epochs=epochs, rate=rate, workers=thread_count())
+    return (moments[-1] - moments[0]) / epochs
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("corpus", help="a folder, a file or a data set's name")
+    parser.add_argument("--editions", type=Path, help="a file of edition names")
+    parser.add_argument("--held-out", type=Path, help="a file of sentence IDs to leave out")
+    parser.add_argument("--save", type=Path, help="a folder for the space")
+    parser.add_argument("--gensim-epochs", type=int, default=3, help="0 skips gensim")
+    parser.add_argument("--samples", type=int, default=100_000, help="for Anymalign's rate; 0 skips it")
+    arguments = parser.parse_args()
+    editions, held_out = (
+        path.read_text(encoding="utf-8").split() if path else None
+        for path in (arguments.editions, arguments.held_out)
+    )
+
+    corpus, seconds = timed(lambda: coco.read_corpus(arguments.corpus, editions).drop(held_out or []))
+    tokens = sum(len(part.tokens) for part in corpus.parts.values())
+    print(f"{corpus}, {tokens:,} tokens, {thread_count()} threads\nReading: {seconds:.1f} s")
+    coco.train(corpus.keep(corpus.ids[:: max(1, len(corpus) // 50)]), "coco", samples=1, epochs=1)
+
+    space, ours = timed(lambda: coco.train(corpus, "coco"))
+    print(f"Co+Co: {ours:.1f} s, {space.concepts}, {space.settings}")
+    if arguments.save:
+        print(f"Saving: {timed(lambda: space.save(arguments.save))[1]:.1f} s")
+    if arguments.samples:
+        concepts, seconds = timed(lambda: coco.induce_concepts(corpus, samples=arguments.samples))
+        print(f"Anymalign: {arguments.samples / seconds:,.0f} subsamples a second, {concepts.settings}")
+    if arguments.gensim_epochs:
+        epoch = gensim_epoch(corpus, arguments.gensim_epochs)
+        print(
+            f"gensim: {epoch:.2f} s an epoch over {arguments.gensim_epochs}, scaled to {100 * epoch:.0f} s for 100"
+        )
+        print(f"Co+Co is {100 * epoch / ours:.0f} times faster")
+
+
+if __name__ == "__main__":
+    main()
