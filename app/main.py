@@ -28,9 +28,7 @@ PAGES = {
 shell.run(
     {
         group: [
-            st.Page(f"views/{name}.py", title=title, icon=f":material/{icon}:")
-            for name, title, icon in pages
-            if (shell.HERE.parent / f"views/{name}.py").exists()
+            st.Page(f"views/{name}.py", title=title, icon=f":material/{icon}:") for name, title, icon in pages
         ]
         for group, pages in PAGES.items()
     }

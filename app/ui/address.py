@@ -34,13 +34,19 @@ def forget(*keys: str) -> None:
         _view().pop(key, None)
 
 
-def read() -> None:
+def read(page: str) -> None:
     """Take in an address that we did not write: a shared link, or the Back button."""
     address, written = st.query_params.to_dict(), st.session_state.get("_written", {})
     if address and address != written:  # a change of page empties the address, and the view carries over
         forget(*written)
         remember(address)
-    st.session_state["_used"] = {}
+    place = page, _view().get("space")
+    st.session_state.update(_used={}, _moved=st.session_state.get("_place") != place, _place=place)
+
+
+def moved() -> bool:
+    """Whether this run is the first on this page and space, where widgets start afresh."""
+    return st.session_state["_moved"]
 
 
 def write() -> None:

@@ -14,6 +14,7 @@ from coco.explore.examples import completions, example_words, home_edition, vari
 from coco.explore.library import safe_name
 from coco.explore.names import edition_label
 from ui import address
+from ui.display import notice
 from ui.markup import chips, panel, tag
 
 ALL_UP_TO = 150  # editions; a larger space starts with a varied few
@@ -23,7 +24,7 @@ FEW = 20
 def _bound(key: str, value: Any, write: Callable[[Any], str] = str) -> dict[str, Any]:
     """Arguments for a widget that shows `value` and stores its changes in the view."""
     name = f"view-{key}"
-    if st.session_state.get(name) != value:
+    if address.moved() or st.session_state.get(name) != value:
         st.session_state[name] = value
     return {"key": name, "on_change": lambda: address.remember({key: write(st.session_state[name])})}
 
@@ -95,14 +96,15 @@ def editions_picker(
     known = set(editions)
     stored = address.recall(key)
     chosen = editions if stored == "*" else [e for e in dict.fromkeys(stored.split("|")) if e in known]
-    usual = editions if len(editions) <= all_up_to else varied_editions(editions, few)
+    foreign = [edition for edition in editions if language_of(edition) != language_of(skip)]
+    usual = editions if len(editions) <= all_up_to else varied_editions(foreign or editions, few)
     st.multiselect(
         label,
         editions,
         format_func=edition_label,
         placeholder=f"All {len(usual):,}"
         if usual is editions
-        else f"{few} of {len(editions):,}; choose others",
+        else f"{len(usual)} of {len(editions):,}; choose others",
         select_all=True,
         wrap=False,
         **_bound(key, chosen, lambda names: "*" if len(names) == len(editions) else "|".join(names)),
@@ -132,19 +134,30 @@ def word_query(
     with columns[0]:
         word = text_box("Word", "word", max_chars=200, icon=":material/search:", autocomplete="off").strip()
     try:
-        word = space.query(word, source).word if word or not optional else word
+        query = space.query(word, source) if word or not optional else None
     except CocoError:
         close = completions(space, word, source)
         message = (
             f"No known words: {edition_label(source)} does not have “{word}”." if word else "Type a word."
         )
         raise Unknown(message, close or offered, bool(close)) from None
-    if offer:
-        panel(
-            tag("div", "row", tag("span", "quiet", "Try"), *chips(w for w in offered if w != word)),
-            "examples",
+    word = query.word if query else ""
+    if query and query.guessed:
+        notice(
+            f"The text does not have “{word}”. This is a guess from its spelling,"
+            f" and the sentences are those of “{query.basis}”."
         )
+        offers(completions(space, word, source) or [query.basis], close=True)
+    elif offer:
+        offers([other for other in offered if other != word], close=False)
     return word, source
+
+
+def offers(words: Sequence[str], close: bool) -> None:
+    """Words to click: corrections if they are `close` to what was typed, or else examples."""
+    panel(
+        tag("div", "row", tag("span", "quiet", "Did you mean" if close else "Try"), *chips(words)), "offers"
+    )
 
 
 class Unknown(CocoError):

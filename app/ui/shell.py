@@ -11,8 +11,8 @@ from coco.explore.tasks import train_space
 from coco.methods import DEFAULT
 from ui import address, spaces, work
 from ui.display import notice
-from ui.inputs import Unknown
-from ui.markup import chips, panel, show, tag
+from ui.inputs import Unknown, offers
+from ui.markup import show, tag
 
 HERE = Path(__file__).parent
 DEMO = "bible"
@@ -25,7 +25,7 @@ def run(groups: dict[str, list[Any]]) -> None:
     st.set_page_config(f"{page.title} · Coco")
     st.logo(str(HERE / "logo.svg"), size="large", icon_image=str(HERE / "icon.svg"))
     st.html(HERE / "style.css")
-    address.read()
+    address.read(page.title)
     if target := st.session_state.pop("_open", None):
         st.switch_page(f"views/{target}.py")
     try:
@@ -34,9 +34,8 @@ def run(groups: dict[str, list[Any]]) -> None:
     except spaces.NoSpace:
         _first_start()
     except Unknown as unknown:
-        notice(str(unknown), "warning" if "“" in str(unknown) else "info")
-        lead = tag("span", "quiet", "Did you mean" if unknown.close else "Try")
-        panel(tag("div", "row", lead, *chips(unknown.offers)), "offers")
+        notice(str(unknown), "warning")
+        offers(unknown.offers, unknown.close)
     except CocoError as error:
         notice(str(error), "warning")
     except Exception:

@@ -49,7 +49,7 @@ def start_training(title: str, task: Callable, **arguments: Any) -> Job:
     return job
 
 
-def watch(job: Job, key: str, cancellable: bool = True) -> None:
+def watch(job: Job, key: str) -> None:
     """Show an active job's progress, and redraw the page when it ends."""
 
     @st.fragment(run_every=0.7)
@@ -59,8 +59,7 @@ def watch(job: Job, key: str, cancellable: bool = True) -> None:
         seconds = tag("span", "quiet", f"{time.monotonic() - job.started:.0f} s")
         with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"job-{key}"):
             show(tag("div", "job", tag("div", "between", tag("b", "", job.title), seconds), bar(*job.step)))
-            if cancellable:
-                st.button("Cancel", key=f"cancel-{key}", on_click=job.cancel)
+            st.button("Cancel", key=f"cancel-{key}", on_click=job.cancel)
 
     progress()
 
@@ -106,9 +105,9 @@ def computed(saved: Saved, title: str, function: Callable, **settings: Any) -> A
         job = jobs[file]
     if job.state in ("failed", "cancelled"):
         notice(job.error if job.state == "failed" else f"{title}: cancelled.", "warning")
-        if st.button("Try again", key=f"again-{file.stem}"):
+        if st.button("Try again", key=f"again-{id(job)}"):
             jobs.pop(file, None)
             st.rerun()
     else:
-        watch(job, file.stem)
+        watch(job, str(id(job)))
     return None

@@ -127,4 +127,4 @@ if concepts is None:
     ):
         concepts = ui.computed(ui.current(), title, concepts_of)
 if concepts is not None:
-    browse(space, concepts, word, source, filters)
+    browse(space, concepts, word and space.query(word, source).basis, source, filters)

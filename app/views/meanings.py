@@ -136,6 +136,7 @@ with columns[3]:
 word, source = ui.word_query(space, ["know", "love", "wife", "heaven", "tongue", "earth", "life"], columns)
 with columns[2]:
     editions = ui.editions_picker(space, "Compared with", skip=source)
+word = space.query(word, source).basis
 (show_splits if kind == "splits" else show_mergers)(word, source, editions)
 if len(space.corpus[source].rows_with(word)) > SAMPLE:
     st.caption(f"So common a word is judged on {SAMPLE} of its sentences, spread through the corpus.")

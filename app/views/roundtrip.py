@@ -115,7 +115,12 @@ def one_word(space: Space) -> None:
                 "Hop", {"out": "The way out", "back": "The way back"}, "hop", label_visibility="collapsed"
             )
         )
-        ui.evidence_panel([word if hop == "out" else chosen.back], source, [chosen.via], chosen.edition)
+        ui.evidence_panel(
+            [space.query(word, source).basis if hop == "out" else chosen.back],
+            source,
+            [chosen.via],
+            chosen.edition,
+        )
 
 
 def word_list(space: Space) -> None:

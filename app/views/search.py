@@ -8,6 +8,8 @@ from ui import tag
 from ui.address import suggest
 from ui.sentences import reference, sentence
 
+RESULTS, EDITIONS = 8, 20
+
 ui.header(
     "Search",
     "Write a sentence in your own words, and Coco finds the sentences nearest in meaning in other languages."
@@ -18,34 +20,37 @@ columns = st.columns([5, 2.5, 2.5])
 with columns[1]:
     source = ui.edition_picker(space, "Written in", "from")
 with columns[2]:
-    editions = ui.editions_picker(space, "Search in", skip=source, all_up_to=20, few=12)
+    editions = ui.editions_picker(space, "Search in", skip=source, all_up_to=4, few=4)
 with columns[0]:
     suggest("text", example_sentence(space, source))
     text = ui.text_box("Sentence", "text", max_chars=2000, icon=":material/search:")
 if not text.strip():
     raise CocoError("Type a sentence, or a few words.")
 
-found = ui.ask(Space.search, text, source, editions, 20)
+found = ui.ask(Space.search, text, source, editions, RESULTS)
+if guessed := found.guessed.max():
+    ui.notice(f"The text does not have “{guessed}”, which Coco read by spelling alone.")
 results = []
-for sentence_id, hits in list(found.groupby("id", sort=False))[:8]:
-    lines = [
-        tag(
-            "div",
-            "item",
-            tag("div", "", ui.edition_tag(hit.edition), tag("span", "quiet small", f" {hit.score:.2f}")),
-            sentence(
-                space.corpus,
-                hit.edition,
-                hit.text,
-                {"hit": echoes(space, text, source, hit.text, hit.edition)},
-            ),
+ranked = found.sort_values("score", ascending=False, kind="stable")
+for sentence_id, hits in list(ranked.groupby("id", sort=False))[:RESULTS]:
+    lines = []
+    for hit in hits[:EDITIONS].itertuples():
+        marks = {"hit": echoes(space, text, source, hit.text, hit.edition)}
+        lines.append(
+            tag(
+                "div",
+                "item",
+                ui.edition_tag(hit.edition),
+                sentence(space.corpus, hit.edition, hit.text, marks),
+            )
         )
-        for hit in hits[:4].itertuples()
-    ]
     if own := space.corpus.text(source, sentence_id):
         lines.append(
             tag("div", "item", ui.edition_tag(source), sentence(space.corpus, source, own, {}, "source"))
         )
-    results.append(tag("div", "pair wide", reference(sentence_id), *lines))
-ui.show(tag("div", "", *results))
+    score = tag("span", "small quiet", f"likeness {hits.score.iloc[0]:.2f}")
+    results.append(tag("div", "pair", tag("div", "row", reference(sentence_id), score), *lines))
+ui.show(tag("div", "results", *results))
+if len(editions) > EDITIONS:
+    st.caption(f"Each sentence is shown in {EDITIONS} editions, and the download has them all.")
 ui.downloads(found, "search")

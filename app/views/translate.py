@@ -22,8 +22,6 @@ found = ui.ask(Space.translate, word, source, editions, 5)
 if found.empty:
     raise CocoError("These editions have no words in the space.")
 best = found.drop_duplicates("edition")
-if best.guessed.any():
-    ui.notice(f"The corpus does not have “{word}”, so these are guesses from its spelling.")
 target = (
     ui.recall("to")
     if ui.recall("to") in set(best.edition)
@@ -65,4 +63,6 @@ with sentences:
         )
         for row in options.itertuples()
     ]
-    ui.evidence_panel([word], source, [translation], target, tag("div", "row", *alternatives))
+    ui.evidence_panel(
+        [space.query(word, source).basis], source, [translation], target, tag("div", "row", *alternatives)
+    )

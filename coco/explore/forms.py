@@ -37,8 +37,23 @@ def alike(first: str, second: str) -> bool:
         or not pieces.isdisjoint(other_pieces)
         or (len(consonants) > 1 and consonants == other_consonants)
         or (2 <= shortest <= 4 and one[:2] == other[:2])
-        or (shortest >= 3 and (one[:stem] in other or other[:stem] in one))
+        or (shortest >= 3 and (_holds_start(other, one, stem) or _holds_start(one, other, stem)))
     )
+
+
+def _holds_start(word: str, other: str, length: int) -> bool:
+    return other in word or other[:length] in word[:-1]
+
+
+def inflects(first: str, second: str) -> bool:
+    """A stricter `alike`, for words that may be unrelated: `love` and `loving`, not `word` and `work`."""
+    short, long = sorted((first, second), key=len)
+    shared = next((place for place, letter in enumerate(short) if letter != long[place]), len(short))
+    if len(short) == len(long):  # man, men
+        return (
+            shared >= 4 or (shared > 0 and _VOWELS.sub("*", short) == _VOWELS.sub("*", long)) or short == long
+        )
+    return (len(short) >= 3 and short in long) or shared >= min(max(3, len(short) - 1), 5)
 
 
 def families(words: Iterable[str]) -> list[list[str]]:

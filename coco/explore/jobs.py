@@ -73,8 +73,8 @@ class Job:
             outcome = {"error": f"The work could not start: {error}."}
         finally:
             with self._lock:
-                self.result, self.error = outcome.get("result"), outcome.get("error", "")
                 if self.active:
+                    self.result, self.error = outcome.get("result"), outcome.get("error", "")
                     self.state = "failed" if self.error else "done"
 
     def _follow(self, scratch: str) -> dict[str, Any] | None:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from coco.explore.forms import alike
+from coco.explore.forms import inflects
 from coco.explore.renderings import Rendering, Usage, group, link, usage
 from coco.parallel import thread_map
 from coco.space.space import Editions, Space
@@ -25,7 +25,7 @@ def splits(space: Space, word: str, source: str, editions: Editions = None) -> p
     One row a rendering: edition, word (its commonest form), forms, sentences, share (of the sentences with
     `word` that the edition has), split (the edition has more than one).
     """
-    used = usage(space, [space.query(word, source).word], source, SAMPLE)
+    used = usage(space, [space.query(word, source).basis], source, SAMPLE)
 
     def one(edition: str) -> list[tuple]:
         found, total = _main_renderings(space, used, edition)
@@ -46,7 +46,7 @@ def mergers(space: Space, word: str, source: str, editions: Editions = None) -> 
     One row a merger, the most widespread meaning first: meaning (the other source word), meaning_forms,
     edition, word (that does both jobs), forms, sentences (in which it renders `meaning`), share (of its own).
     """
-    spelt = space.query(word, source).word
+    spelt = space.query(word, source).basis
     used = usage(space, [spelt], source, SAMPLE)
 
     def one(edition: str) -> list[tuple]:
@@ -58,7 +58,7 @@ def mergers(space: Space, word: str, source: str, editions: Editions = None) -> 
         return [
             (r.forms[0], r.forms, edition, forms[0], forms, len(r.rows), len(r.rows) / total)
             for r in back
-            if len(r.rows) >= _RECURRING and not any(alike(spelt, form) for form in r.forms)
+            if len(r.rows) >= _RECURRING and spelt not in r.forms and not inflects(spelt, r.forms[0])
         ]
 
     rows = [row for rows in thread_map(one, space.others(source, editions)) for row in rows]

@@ -45,7 +45,7 @@ def evidence(
 
 
 def _spelt(space: Space, words: str | Sequence[str], edition: str) -> list[str]:
-    return [space.query(words, edition).word] if isinstance(words, str) else list(words)
+    return [space.query(words, edition).basis] if isinstance(words, str) else list(words)
 
 
 def echoes(space: Space, text: str, source: str, found: str, target: str) -> list[str]:

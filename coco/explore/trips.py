@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from coco.explore.forms import alike
+from coco.explore.forms import inflects
 from coco.space.space import Space
 
 _ATTESTED = 0.1  # of the rarer word's sentences, for two words to count as translations
@@ -23,7 +23,7 @@ def explain_roundtrip(space: Space, word: str, source: str, paths: pd.DataFrame)
     One row an edition: edition, success, via, back, out_shared and back_shared (sentences that hold both ends
     of each hop), reason (a key of `REASONS`) and why (a sentence).
     """
-    word, home = space.query(word, source).word, space.corpus[source]
+    word, home = space.query(word, source).basis, space.corpus[source]
     best = (
         paths.sort_values("success", ascending=False, kind="stable").drop_duplicates("edition").sort_index()
     )
@@ -38,7 +38,7 @@ def explain_roundtrip(space: Space, word: str, source: str, paths: pd.DataFrame)
         elif not out_sound:
             reason = "outward"
             why = f"“{via}” is the nearest word there, but it shares only {_count(out)} with “{word}”."
-        elif alike(word, back):
+        elif inflects(word, back):
             reason, why = "form", f"“{via}” is a sound translation, but it leads back to the form “{back}”."
         elif return_sound:
             reason = "merger"

@@ -31,7 +31,7 @@ class Visit(AppTest):
         visible = re.sub(
             r"(?s)<style>.*?</style>|<[^>]*>|[\u2068\u2069]", "", self.markup.replace("><", "> <")
         )
-        return html.unescape(visible)
+        return " ".join(html.unescape(visible).split())
 
     def _run(self, *arguments, **settings):
         super()._run(*arguments, **settings)

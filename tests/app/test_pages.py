@@ -21,7 +21,7 @@ def test_a_word_page_opens_on_an_example_answers_and_suggests(visit, page):
     assert spell(meaning, "deu") in app.words
     assert spell(9, "deu") in app.text_input(key="view-word").set_value(WORD.upper()).run().words
     assert app.query_params["word"] in (WORD.upper(), [WORD.upper()])
-    app.text_input(key="view-word").set_value(WORD[:-1]).run()
+    app.text_input(key="view-word").set_value(WORD[:3]).run()
     assert "No known words" in app.words
     assert f"Did you mean {WORD}" in app.words
     app.text_input(key="view-word").set_value("").run()
@@ -104,7 +104,7 @@ def test_search(visit, spaces):
     app = visit("search")
     assert "<mark" in app.markup
     app.text_input(key="view-text").set_value(corpus.text("eng", "7")).run()
-    assert corpus.text("deu", "7") in " ".join(app.words.split())
+    assert corpus.text("deu", "7") in app.words
     assert "No known words" in app.text_input(key="view-text").set_value("zzqx").run().words
 
 
@@ -116,7 +116,7 @@ def test_term_check(visit):
 
 
 def test_compare_on_the_evaluations(visit):
-    assert "Round trip · S1" in " ".join(visit("compare", on="scores").finish().words.split())
+    assert "Round trip · S1" in visit("compare", on="scores").finish().words
 
 
 @pytest.mark.parametrize(
@@ -135,5 +135,5 @@ def test_every_page_copes_with_one_sentence_and_no_english(visit, home):
     for page in [*WORD_PAGES, "search", "terms", "library"]:
         app = visit(page, space="tiny")
         assert "<b>safi" not in app.markup
-    assert "ja" in visit("translate", space="tiny").words or "ch'ajch'oj" in app.words
+    assert visit("translate", space="tiny", word="maji").markup.count("<mark") == 2
     assert "needs three editions" in visit("languages", space="tiny").finish().words

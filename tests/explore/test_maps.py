@@ -27,7 +27,7 @@ def test_a_words_translations_are_nearest_on_the_map(space):
     assert figure.layout.annotations[0].text == spell(9, "eng")
 
 
-@pytest.mark.parametrize(("size", "dimensions"), itertools.product([1, 2, 3], [2, 3]))
+@pytest.mark.parametrize(("size", "dimensions"), list(itertools.product([1, 2, 3], [2, 3])))
 def test_a_map_of_a_few_words_is_a_simple_layout(space, size, dimensions):
     layout = maps.word_map(space, ["eng"], size, dimensions=dimensions)
     assert len(layout) == size

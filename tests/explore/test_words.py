@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import coco
 from coco.explore.comparing import side_by_side
 from coco.explore.examples import completions, example_words, home_edition, varied_editions
-from coco.explore.forms import alike, families
+from coco.explore.forms import alike, families, inflects
 from coco.explore.meanings import mergers, splits
 from coco.explore.names import edition_label
 from coco.explore.sentences import echoes, evidence, highlight
@@ -121,6 +121,13 @@ def test_side_by_side_with_a_space_that_lacks_the_word(space):
 )
 def test_forms_of_one_word_go_together(groups):
     assert families(word for group in groups for word in group) == groups
+
+
+def test_words_that_only_begin_alike_are_not_inflections():
+    assert all(inflects(*pair.split()) for pair in ["love loving", "man men", "water waters", "love beloved"])
+    assert not any(
+        inflects(*pair.split()) for pair in ["word work", "heart heaven", "soul son", "wife woman"]
+    )
 
 
 @given(st.text(max_size=9), st.text(max_size=9))
