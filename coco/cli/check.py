@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from coco.cli.options import add_corpus_arguments, corpus_from
+from coco.cli.output import show
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -17,15 +18,12 @@ def run(arguments: Namespace) -> None:
 
     table = check_corpus(corpus_from(arguments, show_notes=False))
     sizes, findings = table[table.problem == ""], table[table.problem != ""]
-    width = max(len("edition"), *map(len, table.edition))
-    print(f"{'edition':{width}}  sentences  coverage       tokens      words")
-    for row in sizes.itertuples():
-        counts = f"{row.sentences:9,}  {row.coverage:8.1%}  {row.tokens:11,}  {row.words:9,}"
-        print(f"{row.edition:{width}}  {counts}")
+    counts = {column: sizes[column].map("{:,}".format) for column in ("sentences", "tokens", "words")}
+    show(sizes[["edition"]].assign(**counts, coverage=sizes.coverage.map("{:.1%}".format)))
     print(f"\nFindings: {len(findings):,}" if len(findings) else "\nNo problems found.")
-    for row in findings.fillna({"offset": 0}).itertuples():
-        offset = f" (offset {row.offset:+})" if row.offset else ""
-        print(f"{row.edition:{width}}  {row.problem:13}  {row.detail}{offset}")
+    if len(findings):
+        offsets = findings.offset.fillna(0).map(lambda offset: f"{offset:+}" if offset else "")
+        show(findings.assign(offset=offsets)[["edition", "problem", "offset", "detail"]])
     if arguments.output:
         write_table(table, arguments.output)
         print(f"Saved {arguments.output}.", file=sys.stderr)

@@ -28,5 +28,9 @@ def corpus_from(arguments: Namespace, show_notes: bool = True) -> Corpus:
         print(corpus.credit, file=sys.stderr)
     for note in corpus.notes:
         if show_notes and note.problem != "verse ranges":
-            print(": ".join(filter(None, note)), file=sys.stderr)
+            print(
+                *(part if part.isprintable() else repr(part) for part in note if part),
+                sep=": ",
+                file=sys.stderr,
+            )
     return corpus

@@ -27,7 +27,7 @@ _COLUMNS = {
     "detail": str,
 }
 _DUPLICATE = 0.9  # share of an edition's sentences
-_STRAY_VERSES = 5  # in one book; fewer are a matter of where verses are divided
+_STRAY_VERSES = 10  # in one book; fewer are a matter of which verses a translation divides or omits
 # UTF-8 that was once read as Windows-1252, or bytes that were replaced.
 _GARBLED = r"[ÃÐÑ][\x{80}-\x{9f}¡-ª¬-º¼-¾]|â€|\x{fffd}"
 
@@ -92,7 +92,7 @@ def _unmatched(corpus: Corpus) -> Iterator[Row]:
     support = sum(present.values(), np.zeros(len(corpus), int))
     verses = all(map(is_verse, corpus.ids))
     books = np.array([int(verse[:2]) - 1 for verse in corpus.ids] if verses else [0] * len(corpus))
-    have_book = sum(np.bincount(books[has], minlength=len(BOOKS)) > 0 for has in present.values())
+    have_book = np.sum([np.bincount(books[has], minlength=len(BOOKS)) > 0 for has in present.values()], 0)
     for name, has in present.items():
         if not (support[has] > 1).any():
             detail = "No other edition has text under any of its IDs, so nothing links it to them."

@@ -69,10 +69,10 @@ class File:
         """The unpacked bytes, for a look at their start. Damage becomes an error that names the file."""
         try:
             with ExitStack() as stack:
-                stream = stack.enter_context(self.open_stored())
+                stream = stored = stack.enter_context(self.open_stored())
                 if unpack := _UNPACKERS.get(self.path.suffix.lower()):
                     stream = stack.enter_context(unpack(stream))
-                yield io.BufferedReader(_Metered(stream, self))
+                yield io.BufferedReader(_Metered(stream, stored, self))
         except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
             raise CocoError(f"Could not read {self}: {getattr(error, 'strerror', '') or error}.") from error
 
@@ -109,10 +109,10 @@ class File:
 
 
 class _Metered(io.RawIOBase):
-    """A stream that refuses to give more than its file may unpack to."""
+    """A stream that refuses to give more than the stored bytes read so far may unpack to."""
 
-    def __init__(self, stream: IO[bytes], file: File) -> None:
-        self.stream, self.file, self.total = stream, file, 0
+    def __init__(self, stream: IO[bytes], stored: IO[bytes], file: File) -> None:
+        self.stream, self.stored, self.file, self.total = stream, stored, file, 0
 
     def readable(self) -> bool:
         return True
@@ -120,7 +120,7 @@ class _Metered(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         data = self.stream.read(len(buffer))
         self.total += len(data)
-        check_unpacked(self.file, self.file.size, self.total)
+        check_unpacked(self.file, min(self.file.size, self.stored.tell()), self.total)
         buffer[: len(data)] = data
         return len(data)
 

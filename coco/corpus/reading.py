@@ -47,7 +47,7 @@ def read_corpus(
             files = list_files(path, stack) if source else []
             if not files and not (source and path.exists()):
                 raise CocoError(f"There is no file, folder or data set {str(source)!r}. See `coco datasets`.")
-            sources, notes = find_sources(path, files, encoding)
+            sources, notes = find_sources(path, files, encoding, wanted)
             corpus = assemble(sources, wanted, keep_tokens)
     if not any(len(part.tokens) for part in corpus.parts.values()):
         raise CocoError(f"{source} holds no text that Coco can read.")

@@ -59,9 +59,9 @@ def test_empty_duplicate_and_garbled_editions():
 
 
 def test_books_that_are_numbered_unlike_the_rest_are_named():
-    ids = [f"{chapter}{verse:03}" for chapter in ("41001", "46001", "46011") for verse in range(1, 7)]
-    texts = {name: lines[:12] + [""] * 6 for name, lines in planted.cipher_texts().items()}
-    texts["spa"] = texts["spa"][:6] + [""] * 6 + texts["spa"][6:12]
+    ids = [f"{chapter}{verse:03}" for chapter in ("41001", "46001", "46011") for verse in range(1, 13)]
+    texts = {name: lines[:24] + [""] * 12 for name, lines in planted.cipher_texts().items()}
+    texts["spa"] = texts["spa"][:12] + [""] * 12 + texts["spa"][12:24]
     (row,) = findings(texts, ids).itertuples()
     assert (row.edition, row.problem, row.first) == ("spa", "unmatched IDs", "46011001")
     assert row.detail.endswith("in 1CO.")

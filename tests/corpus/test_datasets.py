@@ -108,8 +108,8 @@ def test_ebible_takes_a_language_and_shows_each_licence(server, monkeypatch, tex
 
 def test_opus_pairs_are_joined_on_text_not_on_line_numbers(server, write, tmp_path):
     pairs = {
-        "de-en": {"en": "yes\nno\nyes\n", "de": "ja\nnein\ndoch\n"},
-        "en-fr": {"en": "no\n", "fr": "non\n"},
+        "de-en": {"en": "yes\nno\nyes\n\n", "de": "ja\nnein\ndoch\nalso\n"},
+        "en-fr": {"en": "no\n\n", "fr": "non\nbon\n"},
     }
     for pair, sides in pairs.items():
         folder = write({f"{pair}/Europarl.{pair}.{code}": text for code, text in sides.items()}) / pair
@@ -117,7 +117,13 @@ def test_opus_pairs_are_joined_on_text_not_on_line_numbers(server, write, tmp_pa
         server.files[f"/OPUS-Europarl/v8/moses/{pair}.txt.zip"] = (tmp_path / f"{pair}.zip").read_bytes()
     corpus = coco.read_corpus("europarl:eng,de,fr")
     rows = [[corpus.text(name, key) for name in corpus.editions] for key in corpus.ids]
-    assert rows == [["yes", "ja", ""], ["no", "nein", "non"], ["yes", "doch", ""]]
+    assert rows == [
+        ["yes", "ja", ""],
+        ["no", "nein", "non"],
+        ["yes", "doch", ""],
+        ["", "also", ""],
+        ["", "", "bon"],
+    ]
     with pytest.raises(CocoError, match="TED2020 has no pair"):
         coco.read_corpus("ted2020:en,xx")
 

@@ -216,7 +216,12 @@ msgstr ""
 """
     french = polib.POFile()
     french.append(polib.POEntry(msgctxt="state", msgid="_Open", msgstr="Ouvert"))
-    files = {"de.po": german.encode("latin-1"), "fr/LC_MESSAGES/app.mo": french.to_binary(), "app.pot": ""}
+    files = {
+        "de.po": german.encode("latin-1"),
+        "fr/LC_MESSAGES/app.mo": french.to_binary(),
+        "app.pot": "",
+        "it.po": "unread",
+    }
     corpus = coco.read_corpus(write(files), editions=["en", "de", "fr"])
     assert [[corpus.text(name, key) for name in corpus.editions] for key in corpus.ids] == [
         ["Open", "Öffnen", ""],

@@ -56,7 +56,8 @@ def _ids(archive: Path, pivot: str) -> Iterator[str]:
     """Line numbers differ from pair to pair, so a sentence is known by its text and which repeat it is."""
     seen: Counter[str] = Counter()
     for line in _lines(archive, pivot):
-        key = blake2b(line.strip().encode(), digest_size=8).hexdigest()
+        text = line.strip() if any(map(str.isalpha, line)) else archive.name  # no words, no link
+        key = blake2b(text.encode(), digest_size=8).hexdigest()
         seen[key] += 1
         yield f"{key}.{seen[key]}"
 

@@ -6,7 +6,7 @@ import shutil
 import struct
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +14,7 @@ import polib
 
 from coco.corpus.files import MAX_RATIO, File, undecodable
 from coco.corpus.formats.source import Source, Text
-from coco.corpus.languages import is_language
+from coco.corpus.languages import is_language, language_of
 from coco.errors import CocoError
 
 _PLACEHOLDER = re.compile(
@@ -24,8 +24,9 @@ _PLACEHOLDER = re.compile(
 _ACCESS_KEY = re.compile(r"[_&~](?=[^\W\d_])")
 
 
-def catalog_sources(files: list[File], encoding: str) -> list[Source]:
+def catalog_sources(files: list[File], encoding: str, wanted: Sequence[str] | None) -> list[Source]:
     """Messages line up by their context and text, across all files."""
+    files = [file for file in files if wanted is None or _may_hold(file, wanted)] or files
     editions: dict[str, dict[str, str]] = defaultdict(dict)
     origins: dict[str, str] = {}
     for file in files:
@@ -43,6 +44,13 @@ def catalog_sources(files: list[File], encoding: str) -> list[Source]:
         Source(name, origins[name], partial(Text, list(messages.values()), list(messages)))
         for name, messages in editions.items()
     ]
+
+
+def _may_hold(file: File, wanted: Sequence[str]) -> bool:
+    """False if the path alone shows that the file is in another language, so that it need not be parsed."""
+    language = _language(file, "")
+    certain = file.path.parent.name == "LC_MESSAGES" or (len(language) == 2 and is_language(language))
+    return not certain or language_of(language.lower()) in {language_of(name.lower()) for name in wanted}
 
 
 def _load(file: File, encoding: str) -> polib.POFile | polib.MOFile:

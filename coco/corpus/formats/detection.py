@@ -30,7 +30,9 @@ _UNREADABLE = re.compile(
 _TEXT_SUFFIX = re.compile(r"(?i)\.(?:txt|text|xml|tsv|tab)$")
 
 
-def find_sources(root: Path, files: list[File], encoding: str) -> tuple[list[Source], list[Note]]:
+def find_sources(
+    root: Path, files: list[File], encoding: str, wanted: list[str] | None
+) -> tuple[list[Source], list[Note]]:
     """The editions in `files`, which are at or under `root`, and a note on any file that was passed over."""
     alone = [file.path for file in files] == [root]
     kinds: dict[str, list[File]] = defaultdict(list)
@@ -52,7 +54,7 @@ def find_sources(root: Path, files: list[File], encoding: str) -> tuple[list[Sou
     sources = list(map(Source, _edition_names(single), map(str, single), readers))
     sources.sort(key=lambda source: source.origin)
     sources += _usfm_sources(kinds["usfm"], single, alone, encoding)
-    sources += catalogs.catalog_sources(kinds["po"], encoding)
+    sources += catalogs.catalog_sources(kinds["po"], encoding, wanted)
     for file in kinds["tmx"] + kinds["table"]:
         prefix = f"{os.path.relpath(file.path, root)}:" if len(kinds["tmx"] + kinds["table"]) > 1 else ""
         if file in kinds["tmx"]:

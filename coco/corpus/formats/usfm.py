@@ -32,7 +32,8 @@ def read_usfm(file: File, encoding: str) -> Text:
         raise CocoError(f"{file} does not start with \\id and a book's code, as USFM does.")
     verses: list[tuple[str, list[str]]] = []
     ranges: list[str] = []
-    book, chapter, pieces = None, 1, []  # `pieces` collects the present verse
+    pieces: list[str] = []  # of the present verse
+    book, chapter = None, 1
     heading = sidebar = False
     note = ""  # the marker of the note that is open
     parts = _MARKER.split(_ATTRIBUTES.sub("", content))
