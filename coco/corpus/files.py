@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
-from glob import escape
+from glob import escape, glob
 from pathlib import Path, PurePath
 from typing import IO, Any
 
@@ -35,10 +35,11 @@ class File:
 
     @classmethod
     def at(cls, path: str | Path) -> "File":
-        path = Path(path).expanduser()
-        if not path.is_file():
+        path = Path(os.path.expanduser(path))
+        if not os.path.isfile(path):
             raise CocoError(f"There is no file {path}.")
-        return cls(path, path.stat().st_size, lambda: path.open("rb"))
+        shown = PurePath(os.fsencode(path).decode(errors="replace"))  # a name's bytes may not be UTF-8
+        return cls(shown, path.stat().st_size, lambda: path.open("rb"))
 
     def __str__(self) -> str:
         return str(self.path)
@@ -149,9 +150,9 @@ def undecodable(file: File, encoding: str) -> CocoError:
 
 def list_files(path: Path, stack: ExitStack) -> list[File]:
     """The visible files at or under `path`, or named `path.*` as Moses has it. Zips stay open on `stack`."""
-    paths = _walk(path) if path.is_dir() else [path]
-    if not path.exists():
-        paths = sorted(path.parent.glob(f"{escape(path.name)}.*"))
+    paths = _walk(path) if os.path.isdir(path) else [path]
+    if not os.path.exists(path):
+        paths = [Path(name) for name in glob(f"{escape(str(path))}.*")]
     files = []
     for found in filter(Path.is_file, paths):
         zipped = found.suffix.lower() == ".zip" and (found == path or len(paths) == 1)

@@ -43,9 +43,9 @@ def read_corpus(
         corpus, notes = replace(assemble(sources, None, keep_tokens), credit=f"{dataset.notice}{credit}"), []
     else:
         with ExitStack() as stack:
-            path = Path(source).expanduser()
+            path = Path(os.path.expanduser(source))
             files = list_files(path, stack) if source else []
-            if not files and not (source and path.exists()):
+            if not files and not (source and os.path.exists(path)):
                 raise CocoError(f"There is no file, folder or data set {str(source)!r}. See `coco datasets`.")
             sources, notes = find_sources(path, files, encoding, wanted)
             corpus = assemble(sources, wanted, keep_tokens)

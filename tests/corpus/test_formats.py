@@ -96,6 +96,12 @@ def test_bad_files_are_named(read, files, message):
         read(files)
 
 
+@pytest.mark.parametrize("source", ["", "missing", "~no-such-user/text", "x" * 5000], ids=range(4))
+def test_a_missing_source_is_named(source):
+    with pytest.raises(CocoError, match="There is no file, folder or data set"):
+        coco.read_corpus(source)
+
+
 def test_the_encoding_option(read):
     assert read({"fra.txt": "thé\n".encode("utf-16")}, encoding="utf-16") == {"fra": {"1": "thé"}}
     with pytest.raises(CocoError, match="no encoding 'rot13'"):

@@ -44,7 +44,8 @@ def test_a_table_reads_alike_however_it_was_saved(read, name, content):
 
 def test_a_dataframe(texts):
     frame = pd.DataFrame(ROWS[1:], columns=ROWS[0])
-    for form in (frame, frame.set_index("id"), frame.drop(columns="id")):
+    nested = pd.DataFrame({"translation": frame[["eng", "nan"]].to_dict("records")})
+    for form in (frame, frame.set_index("id"), frame.assign(label="x"), nested):
         assert texts(coco.read_corpus(form)) == EXPECTED
     gaps = pd.DataFrame({"eng": ["a", None, float("nan")], "deu": [pd.NA, "b", "c"]})
     assert texts(coco.read_corpus(gaps)) == {"eng": {"1": "a"}, "deu": {"2": "b", "3": "c"}}

@@ -36,6 +36,10 @@ def frame_sources(frame: Any) -> tuple[list[Source], list[Note]]:
 
     if not isinstance(frame, pd.DataFrame):
         raise CocoError(f"A corpus is read from a path, a name or a DataFrame, not a {type(frame).__name__}.")
+    if "translation" in frame and all(isinstance(cell, dict) for cell in frame["translation"]):
+        frame = pd.DataFrame(
+            list(frame["translation"]), index=frame.index
+        )  # as Hugging Face data sets have it
     names = [str(name).strip() for name in frame.columns]
     if len(set(names)) < len(names):
         raise CocoError("Two columns of the DataFrame have the same name.")
@@ -52,7 +56,7 @@ def _sources(
     ids = ids or _take_ids(columns) or [""] * max(map(len, columns.values()), default=0)
     prefix += "row " if any(ids) else ""
     ids, repeated = _distinct([key or f"{prefix}{row}" for row, key in enumerate(ids, 1)])
-    editions = [name for name in columns if is_language(name) or _is_text(name, columns[name])]
+    editions = [name for name in columns if _is_edition(name, columns[name])]
     notes = []
     if others := [name for name in columns if name not in editions]:
         notes.append(Note("", "not read", f"Columns of {origin} that are not editions: {listing(others)}"))
@@ -66,10 +70,12 @@ def _text(cells: list[str], ids: list[str]) -> Text:
     return Text(("" if _FORMULA_ERROR.fullmatch(cell) else cell for cell in cells), ids)
 
 
-def _is_text(name: str, cells: list[str]) -> bool:
+def _is_edition(name: str, cells: list[str]) -> bool:
+    if _ABOUT.fullmatch(name):  # although Label is a language too
+        return False
     filled = [cell for cell in cells if cell][:200]
     wordy = sum(any(map(str.isalpha, cell)) for cell in filled)
-    return not _ABOUT.fullmatch(name) and not _ID.fullmatch(name) and wordy >= len(filled) / 2
+    return is_language(name) or (not _ID.fullmatch(name) and wordy >= len(filled) / 2)
 
 
 def _take_ids(columns: dict[str, list[str]]) -> list[str] | None:
