@@ -68,9 +68,7 @@ def main() -> None:
         print(f"Anymalign: {arguments.samples / seconds:,.0f} subsamples a second, {concepts.settings}")
     if arguments.gensim_epochs:
         epoch = gensim_epoch(corpus, arguments.gensim_epochs)
-        print(
-            f"gensim: {epoch:.2f} s an epoch over {arguments.gensim_epochs}, scaled to {100 * epoch:.0f} s for 100"
-        )
+        print(f"gensim: {epoch:.2f} s an epoch, scaled to {100 * epoch:.0f} s for 100")
         print(f"Co+Co is {100 * epoch / ours:.0f} times faster")
 
 

@@ -20,8 +20,9 @@ from coco.errors import CocoError, require_at_least
 from coco.parallel import thread_map
 from coco.progress import track
 
-BLOCK = 1000  # subsamples that share a random state; the unit of work
+BLOCK = 1000  # subsamples that share a random state, and the unit of work; fewer past 200 editions
 MAX_NGRAM = 20
+_ENOUGH = 2_000_000, 30_000_000  # members: by default as many as the corpus has tokens, within these bounds
 MAX_MEMBERS = 100_000_000  # sampling stops here, before memory runs out
 
 
@@ -53,8 +54,10 @@ def sample_concepts(
     require_at_least(0, samples=samples, seconds=seconds, seed=seed)
     min_editions, max_ngram = _checked_minimum(corpus, min_editions, max_ngram), int(max_ngram)
     stream = make_stream(corpus)
+    enough = np.inf
     if samples is None and seconds is None:
-        samples = default_samples(len(stream.rows), len(corpus.editions))
+        samples = BLOCK * int(np.clip(round(6 * len(stream.rows) / BLOCK), 2, 200))
+        enough = np.clip(len(stream.tokens), *_ENOUGH)
     collection = Collection(corpus, stream)
     every = np.arange(len(stream.rows))
     # As in the original, the whole corpus and each line alone always count as subsamples.
@@ -63,12 +66,14 @@ def sample_concepts(
         collection.add(found)
 
     drawn, began = 0, time.monotonic()
-    results = thread_map(partial(sample_block, stream, min_editions, max_ngram, seed), _blocks(samples))
-    total = None if samples is None else -(-int(samples) // BLOCK)
-    for found, (_, size) in zip(track(results, "Sampling concepts", total), _blocks(samples), strict=True):
+    block = min(BLOCK, max(20, 200 * BLOCK // len(corpus.editions)))
+    work = partial(sample_block, stream, min_editions, max_ngram, seed)
+    total = None if samples is None else -(-int(samples) // block)
+    results = track(thread_map(work, _blocks(samples, block)), "Sampling concepts", total)
+    for found, (_, size) in zip(results, _blocks(samples, block), strict=True):
         collection.add(found)
         drawn += size
-        if seconds is not None and time.monotonic() - began >= seconds:
+        if collection.members >= enough or (seconds is not None and time.monotonic() - began >= seconds):
             break
         if collection.members > MAX_MEMBERS:
             message = f"Sampling stopped after {drawn:,} subsamples, at the limit of {MAX_MEMBERS:,} members."
@@ -103,12 +108,6 @@ def perfect_alignments(
     return collection.concepts({"min_editions": min_editions, "max_ngram": max_ngram})
 
 
-def default_samples(sentences: int, editions: int) -> int:
-    """Six subsamples a sentence. Past 100 editions, whose concepts are large and all differ, fewer."""
-    wanted = min(6 * sentences, 200 * BLOCK) * min(1, (100 / editions) ** 0.5)
-    return BLOCK * max(2, round(wanted / BLOCK))
-
-
 def _checked_minimum(corpus: Corpus, min_editions: int | None, max_ngram: int) -> int:
     """Check the filters. The default minimum is half of up to 20 editions, and 92 of the paper's 1,664."""
     require_at_least(2, min_editions=min_editions)
@@ -126,6 +125,6 @@ def _checked_minimum(corpus: Corpus, min_editions: int | None, max_ngram: int) -
     return int(min_editions)
 
 
-def _blocks(samples: int | None) -> Iterator[tuple[int, int]]:
+def _blocks(samples: int | None, block: int) -> Iterator[tuple[int, int]]:
     end = 2**62 if samples is None else int(samples)
-    return ((start // BLOCK, min(BLOCK, end - start)) for start in range(0, end, BLOCK))
+    return ((start // block, min(block, end - start)) for start in range(0, end, block))

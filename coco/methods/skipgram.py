@@ -111,7 +111,7 @@ def _train(
         work.append(_Batch(cut(matrix, order, grid), vectors, rows))
         del matrix, vectors
 
-    noise = rng.permuted(_noise(frequency, grid), axis=1)
+    noise = _noise(frequency, grid)
     ids = _zeros(grid.blocks, grid.slot.max() + 1, width)
     rounds = epochs * grid.size
     for done in track(range(rounds), "Training"):

@@ -10,8 +10,7 @@ from numba.extending import intrinsic
 from coco.methods.grid import NEW_WORD, UNIT, Cells
 
 LANES = 16  # numbers in a cache line; vectors are padded with zeros to whole lines
-NOISE = 1 << 15  # entries in a block's shuffled table of negatives
-_WINDOW = 128  # entries that a negative is drawn from; the window slides, and its vectors stay in the cache
+NOISE = 1 << 15  # entries in a block's table of negatives
 _AHEAD = 3  # pairs
 _SIGMOID = (1 / (1 + np.exp(-np.linspace(-8, 8, 1025)))).astype(np.float32)
 
@@ -33,7 +32,7 @@ def train_cell(
     length is a constant to the compiler, which then unrolls the loops.
     """
     width, zero = len(lines) * LANES, np.float32(0)
-    run, first = cells.starts[0, cell] - 1, np.int64(state >> np.uint64(32))
+    run, mask = cells.starts[0, cell] - 1, np.uint64(NOISE - 1)
     for pair in range(cells.starts[1, cell], cells.starts[1, cell + 1]):
         run += cells.slots[pair] >> NEW_WORD
         w, a = cells.words[run], np.uint32(cells.slots[pair] % (1 << NEW_WORD))
@@ -44,10 +43,9 @@ def train_cell(
             _prefetch(np.int64(ids.ctypes.data) + 4 * (coming_id * width + i))
 
         state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-        bits, window = np.int64(state >> np.uint64(32)), first + pair // 8
-        b = noise[(window + (bits >> 24) % _WINDOW) % NOISE]
-        c = noise[(window + (bits >> 16) % _WINDOW + NOISE // 3) % NOISE]
-        d = noise[(window + (bits >> 8) % _WINDOW - NOISE // 3) % NOISE]
+        b = noise[state >> np.uint64(49) & mask]
+        c = noise[state >> np.uint64(34) & mask]
+        d = noise[state >> np.uint64(19) & mask]
 
         fa = fb = fc = fd = zero
         for i in range(width):

@@ -129,6 +129,13 @@ def test_sampling_stops_before_memory_runs_out(corpus, monkeypatch):
         assert induce_concepts(corpus, samples=10**12).settings["samples"] == BLOCK
 
 
+def test_the_default_budget_ends_with_enough_members(corpus, monkeypatch):
+    assert induce_concepts(corpus).settings["samples"] == 2 * BLOCK
+    monkeypatch.setattr(anymalign, "_ENOUGH", (10, 10))
+    assert induce_concepts(corpus).settings["samples"] == BLOCK
+    assert induce_concepts(corpus, samples=2500).settings["samples"] == 2500
+
+
 def test_a_block_can_run_in_another_process(corpus):
     arguments = make_stream(corpus), 2, 3, 0, (4, 50)
     function, copies = pickle.loads(pickle.dumps((sample_block, arguments)))
