@@ -18,10 +18,12 @@ from coco.methods.common import centred, choose_hub, kept, make_space, row_spans
 from coco.methods.contexts import positive_pmi, windows
 from coco.methods.mapping import cca_map, leading_vectors
 from coco.methods.skipgram import resolve, skipgram
-from coco.methods.window import EPOCHS, monolingual, word2vec
+from coco.methods.window import monolingual, word2vec
 from coco.parallel import thread_map
 from coco.space.space import Space
 from coco.space.table import unit
+
+_PAIRS = 5e6  # a small corpus gets more epochs of multiSkip, to train about this many
 
 
 def dictionaries(corpus: Corpus, hub: str, threshold: float, min_count: int) -> dict[str, coo_array]:
@@ -105,7 +107,7 @@ def multicca(
     seed: int = 0,
     hub: str | None = None,
     dimensions: int = 100,
-    epochs: int = EPOCHS,
+    epochs: int = 10,
     window: int = 5,
     min_count: int = 2,
     threshold: float = 0.1,
@@ -127,7 +129,7 @@ def multiskip(
     seed: int = 0,
     hub: str | None = None,
     dimensions: int = 100,
-    epochs: int = 10,
+    epochs: int | None = None,
     window: int = 5,
     min_count: int = 2,
 ) -> Space:
@@ -136,8 +138,7 @@ def multiskip(
     gensim has no place for the second kind of context, so the ID skip-gram trains on the expected pairs,
     with context words as its IDs.
     """
-    require_at_least(1, window=window, min_count=min_count)
-    training = resolve(dimensions, epochs, rate=0.05)
+    require_at_least(1, dimensions=dimensions, epochs=epochs, window=window, min_count=min_count)
     hub, spans = choose_hub(corpus, hub), row_spans(corpus, min_count)
     hub_words, hub_contexts = windows(corpus[hub], window, min_count)
 
@@ -156,6 +157,8 @@ def multiskip(
         for key, block in found.items()
     }
     matrix = block_array([[pairs.get((row, column)) for column in spans] for row in spans], format="csr")
+    usual_epochs = int(np.clip(_PAIRS / max(matrix.sum(), 1), 10, 100))
+    training = resolve(dimensions, epochs or usual_epochs, rate=0.05)
     vectors = skipgram(matrix, seed=seed, **training)
     for span in spans.values():
         vectors[span] = centred(unit(vectors[span]))

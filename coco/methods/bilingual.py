@@ -9,7 +9,6 @@ import numpy as np
 from coco.corpus.corpus import Corpus
 from coco.methods.common import choose_hub, make_space, trainable
 from coco.methods.ids import sid
-from coco.methods.skipgram import resolve
 from coco.progress import track
 from coco.space.space import Space
 
@@ -49,7 +48,9 @@ def biling(
     """BILING: bilingual spaces that are never merged. The hub's are trained at once."""
     corpus = trainable(corpus)
     hub = choose_hub(corpus, hub)
-    model = Bilingual(corpus, {"seed": seed, "min_count": min_count, **resolve(dimensions, epochs)})
+    model = Bilingual(
+        corpus, {"seed": seed, "min_count": min_count, "dimensions": dimensions, "epochs": epochs}
+    )
     for name in track([name for name in corpus.editions if name != hub], "Bilingual spaces"):
         model.between(hub, name)
     return model
@@ -66,10 +67,10 @@ def linear(
 ) -> Space:
     """LINEAR: each bilingual space, mapped by least squares onto a space of the hub alone."""
     hub = choose_hub(corpus, hub)
-    settings = {"min_count": min_count, **resolve(dimensions, epochs)}
-    goal = sid(corpus.select([hub]), seed=seed, **settings).vectors(hub)
-    vectors = {hub: goal}
+    settings = {"min_count": min_count, "dimensions": dimensions, "epochs": epochs}
+    alone = sid(corpus.select([hub]), seed=seed, **settings)
+    vectors = {hub: alone.vectors(hub)}
     for name in track([name for name in corpus.editions if name != hub], "Bilingual spaces"):
         pair = sid(corpus.select([hub, name]), seed=seed, **settings)
-        vectors[name] = pair.vectors(name) @ np.linalg.lstsq(pair.vectors(hub), goal)[0]
-    return make_space(corpus, vectors, {"hub": hub, **settings})
+        vectors[name] = pair.vectors(name) @ np.linalg.lstsq(pair.vectors(hub), vectors[hub])[0]
+    return make_space(corpus, vectors, {"hub": hub, **alone.settings})

@@ -18,6 +18,7 @@ from coco.space.space import Space
 from coco.space.table import unit
 
 _TWICE = 1.5  # expected links that count as having been seen twice
+_LINES = 500  # trained for the average word, over all epochs, unless `epochs` is given
 _JOIN = 0.6  # share of a concept's members that a word must be linked to
 
 
@@ -62,14 +63,18 @@ def _space(
     links: csr_array,
     members: csr_array,
     seed: int,
-    training: dict[str, Any],
+    dimensions: int,
+    epochs: int | None,
     settings: dict[str, Any],
 ) -> Space:
     """Train on `members`, words × concepts. A word in no concept goes among its linked pivot words."""
     spans = row_spans(corpus, settings["min_count"])
+    outside = np.flatnonzero(np.diff(members.indptr) == 0)
+    if not members.nnz:
+        raise CocoError("No word belongs to a concept. Add sentences that the editions share.")
+    training = resolve(dimensions, epochs or -(-_LINES * (members.shape[0] - len(outside)) // members.nnz))
     vectors = unit(skipgram(members, seed=seed, **training))
     anchors = np.concatenate([vectors[spans[name]] for name in settings["pivots"]])
-    outside = np.flatnonzero(np.diff(members.indptr) == 0)
     vectors[outside] = links[outside] @ anchors
     settings = {**settings, **training, "share_in_concepts": round(1 - len(outside) / len(vectors), 3)}
     return make_space(corpus, {name: vectors[span] for name, span in spans.items()}, settings)
@@ -81,11 +86,12 @@ def nt(
     seed: int = 0,
     pivots: int | Sequence[str] = 10,
     dimensions: int = 100,
-    epochs: int = 50,
+    epochs: int | None = None,
     min_count: int = 2,
 ) -> Space:
     """N(t): a concept is the set of pivot words linked to a word t, with every word that has the same set."""
-    training, names = resolve(dimensions, epochs), _pivot_names(corpus, pivots)
+    require_at_least(1, dimensions=dimensions, epochs=epochs)
+    names = _pivot_names(corpus, pivots)
     links = pivot_links(corpus, names, min_count)
     graph = csr_array(links >= _TWICE, dtype=np.float32)
     first, concept = _distinct_rows(graph)
@@ -94,7 +100,7 @@ def nt(
         (np.ones(len(linked), np.float32), (linked, concept[linked])), (len(concept), len(first))
     )
     members = members.maximum(_pivot_rows(corpus, names, min_count) @ graph[first].T)
-    return _space(corpus, links, members, seed, training, {"pivots": names, "min_count": min_count})
+    return _space(corpus, links, members, seed, dimensions, epochs, {"pivots": names, "min_count": min_count})
 
 
 def _pivot_rows(corpus: Corpus, pivots: Sequence[str], min_count: int) -> csr_array:
@@ -111,11 +117,12 @@ def sample(
     pivots: int | Sequence[str] = 10,
     samples: int = 20_000,
     dimensions: int = 100,
-    epochs: int = 20,
+    epochs: int | None = None,
     min_count: int = 2,
 ) -> Space:
     """SAMPLE: Anymalign's concepts on the pivots alone. A word linked to 60% of the members joins."""
-    training, names = resolve(dimensions, epochs), _pivot_names(corpus, pivots)
+    require_at_least(1, dimensions=dimensions, epochs=epochs)
+    names = _pivot_names(corpus, pivots)
     if len(names) < 2:
         raise CocoError("SAMPLE needs at least two pivots to find concepts among.")
     on_pivots = corpus.select(names)
@@ -129,4 +136,4 @@ def sample(
     members = votes.tocsr().maximum(_pivot_rows(corpus, names, min_count) @ cores)
     members.eliminate_zeros()
     settings = {"pivots": names, "samples": samples, "min_count": min_count}
-    return _space(corpus, links, members, seed, training, settings)
+    return _space(corpus, links, members, seed, dimensions, epochs, settings)

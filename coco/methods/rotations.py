@@ -4,8 +4,8 @@ Each function takes a list of languages, each an array of vectors with the commo
 language is the hub, whose space the others are mapped into.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -26,7 +26,8 @@ class Preset:
 
     hidden: int  # units in each of a discriminator's two layers
     rounds: int  # in each of the five stages
-    restarts: int  # games played: the first from the identity, the others from random rotations
+    restarts: int  # games against the hub: the first from the identity, the others from random rotations
+    warm_start: bool  # MAT begins from MUSE's maps, since a short game of all against all finds none
     rate: float  # of the maps
     shrink: float  # the rate's factor when the maps have got worse, from the second time on
     beta: float  # pull towards an orthogonal map
@@ -42,6 +43,7 @@ PRESETS = {
         hidden=128,
         rounds=300,
         restarts=2,
+        warm_start=True,
         rate=1.0,
         shrink=1.0,
         beta=0.3,
@@ -55,6 +57,7 @@ PRESETS = {
         hidden=2048,
         rounds=31_250,
         restarts=1,
+        warm_start=False,
         rate=0.1,
         shrink=0.5,
         beta=0.001,
@@ -69,34 +72,51 @@ PRESETS = {
 
 def align_muse(vectors: Sequence[np.ndarray], preset: Preset, seed: int) -> list[np.ndarray]:
     """MUSE: each language plays against the hub alone, and is refined by Procrustes."""
-    hub, *others = (_prepare(rows, preset) for rows in vectors)
-
-    def align(number: int) -> np.ndarray:
-        rows, rng = others[number], np.random.default_rng([seed, number])
-        tried = [_play([hub, rows], [1], [0], preset, game, rng)[1] for game in range(preset.restarts)]
-        source, target = rows[: preset.matched_words], hub[: preset.matched_words]
-        for matrix in tried.copy():
-            for _ in range(_REFINEMENTS):
-                matrix = procrustes(source, target[csls_matches(source @ matrix, target)])
-                tried.append(matrix)
-        return rows @ _best(hub, rows, tried, preset)
-
-    return [hub, *thread_map(align, range(len(others)), "Adversarial training")]
+    hub, *others = vectors = [_prepare(rows, preset) for rows in vectors]
+    return [
+        hub,
+        *(rows @ matrix for rows, matrix in zip(others, _against_hub(vectors, preset, seed), strict=True)),
+    ]
 
 
 def align_mat_mpsr(vectors: Sequence[np.ndarray], preset: Preset, seed: int) -> list[np.ndarray]:
     """MAT+MPSR: every language plays against all of them, and is refined on its matches with all."""
     vectors, rng = [_prepare(rows, preset) for rows in vectors], np.random.default_rng(seed)
     everyone = range(len(vectors))
-    games = [
-        _play(vectors, everyone, everyone, preset, game, rng, "Adversarial training")
-        for game in range(preset.restarts)
-    ]
-    tried = [np.array([_best(vectors[0], vectors[i], (maps[i] for maps in games), preset) for i in everyone])]
+    start = _identities(vectors)
+    if preset.warm_start:
+        start[1:] = _against_hub(vectors, preset, seed)
+        preset = replace(preset, rate=preset.rate / 2)  # a map now takes a step as source and one as target
+    tried = [_play(vectors, everyone, everyone, start, preset, rng, "Multilingual training")]
     for _ in track(range(_REFINEMENTS), "Refining"):
         tried.append(_mpsr([rows[: preset.matched_words] for rows in vectors], tried[-1], preset, rng))
     best = max(tried, key=lambda maps: _mean_quality(vectors, maps, preset))
     return [rows @ matrix for rows, matrix in zip(vectors, best, strict=True)]
+
+
+def _against_hub(vectors: Sequence[np.ndarray], preset: Preset, seed: int) -> list[np.ndarray]:
+    """For each language after the hub, the best map from any of its games and their refinements."""
+    hub, *others = vectors
+
+    def align(number: int) -> np.ndarray:
+        rows, rng, tried = others[number], np.random.default_rng([seed, number]), []
+        source, target = rows[: preset.matched_words], hub[: preset.matched_words]
+        for restart in range(preset.restarts):
+            start = _identities([hub, rows])
+            if restart:
+                start[1] = np.linalg.qr(rng.standard_normal(start[1].shape))[0]
+                # A map that stays orthogonal cannot become a reflection, so every other game starts as one.
+                start[1, 0] *= np.linalg.slogdet(start[1]).sign * (-1) ** restart
+            tried.append(_play([hub, rows], [1], [0], start, preset, rng)[1])
+            for _ in range(_REFINEMENTS):
+                tried.append(procrustes(source, target[csls_matches(source @ tried[-1], target)]))
+        return max(tried, key=lambda matrix: _quality(hub, rows, matrix, preset))
+
+    return list(thread_map(align, range(len(others)), "Adversarial training"))
+
+
+def _identities(vectors: Sequence[np.ndarray]) -> np.ndarray:
+    return np.tile(np.eye(vectors[0].shape[1], dtype=np.float32), (len(vectors), 1, 1))
 
 
 def _prepare(rows: np.ndarray, preset: Preset) -> np.ndarray:
@@ -114,25 +134,18 @@ def _mean_quality(vectors: Sequence[np.ndarray], maps: np.ndarray, preset: Prese
     return float(np.mean([_quality(vectors[0], vectors[i], maps[i], preset) for i in range(1, len(maps))]))
 
 
-def _best(hub: np.ndarray, rows: np.ndarray, tried: Iterable[np.ndarray], preset: Preset) -> np.ndarray:
-    return max(tried, key=lambda matrix: _quality(hub, rows, matrix, preset))
-
-
 def _play(
     vectors: Sequence[np.ndarray],
     sources: Sequence[int],
     targets: Sequence[int],
+    start: np.ndarray,
     preset: Preset,
-    restart: int,
     rng: np.random.Generator,
     label: str | None = None,
 ) -> np.ndarray:
     """Every language's map after the best stage of one game."""
-    best = np.tile(np.eye(vectors[0].shape[1], dtype=np.float32), (len(vectors), 1, 1))
-    if restart:
-        best[1:] = np.linalg.qr(rng.standard_normal(best[1:].shape))[0]
-    game = Game([rows[: preset.game_words] for rows in vectors], sources, targets, best, preset.hidden, rng)
-    record, rate, drops = -np.inf, preset.rate, 0
+    game = Game([rows[: preset.game_words] for rows in vectors], sources, targets, start, preset.hidden, rng)
+    best, record, rate, drops = start, _mean_quality(vectors, start, preset), preset.rate, 0
     rounds = range(1, _STAGES * preset.rounds + 1)
     for done in track(rounds, label) if label else rounds:
         game.play(rate, preset.beta)
