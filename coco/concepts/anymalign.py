@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 import numpy as np
+import pyarrow as pa
 
 from coco.concepts.collecting import Collection
 from coco.concepts.sampling import Found, Stream, align, draw, make_stream
@@ -85,7 +86,9 @@ def sample_concepts(
         "max_ngram": max_ngram,
         "seed": int(seed),
     }
-    return collection.concepts(settings)
+    concepts = collection.concepts(settings)
+    pa.default_memory_pool().release_unused()  # training needs the room
+    return concepts
 
 
 def sample_block(

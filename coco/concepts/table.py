@@ -61,12 +61,7 @@ class Concepts:
 
     @cached_property
     def editions(self) -> list[str]:
-        metadata = self.table.schema.metadata
-        return (
-            json.loads(metadata[b"editions"])
-            if b"editions" in metadata
-            else self._flat("editions").dictionary.to_pylist()
-        )  # TEMP
+        return json.loads(self.table.schema.metadata[b"editions"])
 
     def to_frame(self) -> pd.DataFrame:
         """One row a member: concept, edition, text, count."""

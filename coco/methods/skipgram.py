@@ -63,7 +63,7 @@ def id_space(corpus: Corpus, lines: Callable[[str], csr_array], *, seed: int = 0
 
     def used_rows(edition: str) -> csr_array:
         matrix = csr_array(lines(edition))
-        kept[edition] = np.flatnonzero(matrix.sum(axis=1))
+        kept[edition] = np.flatnonzero(matrix.sum(axis=1)).astype(np.int32)
         if not len(kept[edition]):
             raise CocoError(f"No word of {edition} has anything to learn from. Leave it out, or add text.")
         return matrix[kept[edition]]
@@ -107,7 +107,7 @@ def _train(
         vectors -= 0.5
         vectors /= dimensions
         vectors[:, dimensions:] = vectors[matrix.sum(axis=1)[order] == 0] = 0
-        rows = np.split(order.argsort(), np.cumsum(heights)[:-1])
+        rows = np.split(order.argsort().astype(np.int32), np.cumsum(heights)[:-1])
         work.append(_Batch(cut(matrix, order, grid), vectors, rows))
         del matrix, vectors
 
