@@ -2,6 +2,8 @@
 
 import streamlit as st
 
+LONGEST = 2000  # characters; a longer setting would make an address that servers refuse
+
 
 def _view() -> dict[str, str]:
     return st.session_state.setdefault("_view", {})
@@ -50,7 +52,8 @@ def moved() -> bool:
 
 
 def write() -> None:
-    address = {key: _view()[key] for key in st.session_state["_used"] if key in _view()}
+    used = {key: _view()[key] for key in st.session_state["_used"] if key in _view()}
+    address = {key: value for key, value in used.items() if len(value) <= LONGEST}
     st.session_state["_written"] = address
     if address != st.query_params.to_dict():
         st.query_params.from_dict(address)

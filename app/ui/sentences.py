@@ -48,12 +48,8 @@ def pairs(
     key = f"{key}-{words[0]}-{translations[0]}-{target}-{len(rows)}"
     cards = []
     for row in page_of(rows, key).itertuples():
-        here = sentence(corpus, source, row.source, {"hit": words}, "source")
-        there = sentence(corpus, target, row.target, {"hit": translations})
-        if row.instead and "<mark" not in here:
-            here = sentence(corpus, source, row.source, {"other": [row.instead]}, "source")
-        elif row.instead:
-            there = sentence(corpus, target, row.target, {"hit": translations, "other": [row.instead]})
+        here = sentence(corpus, source, row.source, {"hit": words, "other": [row.instead]}, "source")
+        there = sentence(corpus, target, row.target, {"hit": translations, "other": [row.instead]})
         cards.append(tag("div", "pair", reference(row.id), here, there))
     show(tag("div", "pairs", *cards) if cards else tag("p", "quiet", "There are no such sentences."))
     pager(len(rows), key)
@@ -76,11 +72,11 @@ def evidence_panel(
         )
         panel(tag("div", "", heading(title), *more), "evidence-title")
         sides = {
-            "both": f"Supporting · {len(found.both):,}",
+            "both": f"For · {len(found.both):,}",
             "source_only": f"Against · {len(found.source_only):,}",
             "target_only": f"Other uses · {len(found.target_only):,}",
         }
-        side = choice("Sentences", sides, "side", label_visibility="collapsed", width="stretch")
+        side = choice("Sentences", sides, "side", label_visibility="collapsed", width="stretch", wrap=False)
         meaning = {
             "both": "Both words are in these sentences.",
             "source_only": "Your word is here without this translation. Orange marks what replaces it.",

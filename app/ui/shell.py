@@ -36,7 +36,7 @@ def run(groups: dict[str, list[Any]]) -> None:
     except Unknown as unknown:
         notice(str(unknown), "warning")
         offers(unknown.offers, unknown.close)
-    except CocoError as error:
+    except (CocoError, OSError) as error:
         notice(str(error), "warning")
     except Exception:
         logging.getLogger("coco").exception("The page %s failed", page.title)

@@ -28,7 +28,7 @@ def answer(row: pd.Series, side: str) -> ui.Html:
 
 def on_a_word(first: Saved, second: Saved, shared: list[str]) -> None:
     space, columns = ui.space(), st.columns(3)
-    examples = ["heaven", "water", "wife", "know", "love", "ship"]
+    examples = ["shepherd", "water", "heaven", "wife", "know", "love", "ship"]
     word, source = ui.word_query(space, examples, columns, among=shared)
     with columns[2]:
         editions = ui.editions_picker(space, "Into", skip=source, among=shared, all_up_to=40)

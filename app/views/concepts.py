@@ -100,7 +100,7 @@ ui.header(
 space = ui.space()
 columns = st.columns([4, 4, 2], vertical_alignment="bottom")
 word, source = ui.word_query(
-    space, ["water", "bread", "kingdom", "sabbath", "sheep", "moses"], columns, optional=True
+    space, ["bread", "kingdom", "faith", "water", "sheep", "moses"], columns, optional=True
 )
 with columns[2], st.popover("Filters", icon=":material/filter_list:", width="stretch"):
     filters = {

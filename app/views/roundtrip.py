@@ -44,7 +44,7 @@ def draw(paths: pd.DataFrame, word: str, source: str, chosen: str) -> ui.Html:
             )
             edges.append(Edge(stop, row.back, 0.2 / row.back_rank, "" if row.success else "bad"))
     start: dict[Hashable, Node] = {None: Node(word, language_name(source), "good")}
-    return graph({"Start": start, "Nearest there": vias, "Nearest back home": backs}, edges)
+    return graph({"Start": start, "Nearest there": vias, "And back": backs}, edges)
 
 
 def one_word(space: Space) -> None:
@@ -54,11 +54,11 @@ def one_word(space: Space) -> None:
         editions = ui.editions_picker(space, "Through", skip=source)
     with columns[3]:
         k_i = ui.number(
-            "Out, $k_I$", "k_i", 1, 8, 1, help="How many nearest words are followed in each edition."
+            "Out (k_I)", "k_i", 1, 8, 1, help="How many nearest words are followed in each edition."
         )
     with columns[4]:
         k_t = ui.number(
-            "Back, $k_T$", "k_t", 1, 16, 1, help="How many nearest words are accepted on the way back."
+            "Back (k_T)", "k_t", 1, 16, 1, help="How many nearest words are accepted on the way back."
         )
     paths, verdicts = ui.ask(trips, word, source, editions, k_i, k_t)
     if verdicts.empty:
@@ -74,7 +74,10 @@ def one_word(space: Space) -> None:
     match = verdicts[verdicts.edition == ui.recall("to")]
     chosen = (verdicts if match.empty else match).iloc[0]
     # Failures and successes take turns, so that the drawing shows both.
-    turns = verdicts.edition[verdicts.groupby("reason").cumcount().sort_values(kind="stable").index]
+    repeated = verdicts.duplicated(["via", "back"])
+    turns = verdicts.edition[
+        (verdicts.groupby("reason").cumcount() + 1000 * repeated).sort_values(kind="stable").index
+    ]
     room = max(IN_GRAPH * 2 // 3 // k_i, 1)
     shown = turns[:room].tolist()
     shown = shown if chosen.edition in shown else [*shown[:-1], chosen.edition]

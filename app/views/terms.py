@@ -80,7 +80,7 @@ with left:
         rows.append(
             tag("button", state, ui.word_tag(row.term), rendering, used, count, go={"term": row.term})
         )
-    ui.panel(tag("div", "list scroll", *rows, style="--columns: 1fr 2fr 5.5rem 3.2rem"), "terms")
+    ui.panel(tag("div", "list scroll", *rows, style="--columns: minmax(6.5rem, 1fr) 2fr 5rem 3rem"), "terms")
     ui.downloads(summary, "terms", "Terms")
     ui.downloads(missing, "missing", "Sentences to review")
     ui.downloads(lambda: space.lexicon(source, target), "glossary", "Whole glossary")

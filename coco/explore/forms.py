@@ -36,7 +36,7 @@ def alike(first: str, second: str) -> bool:
         first == second
         or not pieces.isdisjoint(other_pieces)
         or (len(consonants) > 1 and consonants == other_consonants)
-        or (2 <= shortest <= 4 and one[:2] == other[:2])
+        or (2 <= shortest <= 4 and one[:2] == other[:2] and one[:2] != consonants[:2])
         or (shortest >= 3 and (_holds_start(other, one, stem) or _holds_start(one, other, stem)))
     )
 

@@ -149,7 +149,7 @@ def language_likeness(space: Space, editions: Editions = None) -> pd.DataFrame:
         raise CocoError(f"A map of languages needs three editions, and there are {len(chosen)} here.")
     coverage = np.sum([space.corpus[edition].lengths > 0 for edition in chosen], axis=0)
     rows = np.flatnonzero(coverage >= 0.9 * coverage.max())
-    rows = rows[:: -(-len(rows) // _SENTENCES)]
+    rows = rows[:: -(-len(rows) // min(_SENTENCES, 200_000 // len(chosen) + 1))]
     texts = (space.corpus[edition].text.take(rows).to_pylist() for edition in chosen)
     readings = np.empty((len(chosen), len(rows), space.dimensions), np.float32)
     for reading, edition, text in zip(readings, track(chosen, "Comparing editions"), texts, strict=True):

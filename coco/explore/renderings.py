@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from coco.corpus.edition import gather
+from coco.corpus.edition import Edition, gather
 from coco.explore.forms import families
 from coco.space.space import Space
-from coco.space.table import top, unit
+from coco.space.table import Table, top, unit
 
 _CANDIDATES = 48  # words of the other edition that may render one word
 _NEAR = 0.45  # a candidate's cosine, as a share of the best candidate's
@@ -33,6 +34,16 @@ class Rendering(NamedTuple):
     rows: np.ndarray  # the sentences in which it is the rendering
 
 
+_ROWS: WeakKeyDictionary[Table, np.ndarray] = WeakKeyDictionary()
+
+
+def _table_rows(part: Edition, table: Table) -> np.ndarray:
+    """The row in an edition's table of each of its tokens, or -1."""
+    if table not in _ROWS:
+        _ROWS[table] = table.find(part.vocabulary)
+    return _ROWS[table]
+
+
 def rows_with_any(space: Space, words: Sequence[str], edition: str) -> np.ndarray:
     """The sentences, by position, that hold any of `words`."""
     part = space.corpus[edition]
@@ -46,9 +57,8 @@ def usage(space: Space, words: Sequence[str], edition: str, limit: int | None = 
         rows = rows[np.linspace(0, len(rows) - 1, limit).astype(int)]
     tokens, offsets = gather(part.tokens, part.offsets, rows)
     distinct, tokens = np.unique(tokens, return_inverse=True)
-    spelt = part.vocabulary.take(distinct)
     table = space.table(edition)
-    found = table.find(spelt)
+    found = _table_rows(part, table)[distinct]
     own = table.find([token for word in words for token in word.split(" ")])
     own = own[own >= 0]
     vector = unit((table.weights[own] * np.sqrt(table.counts[own])) @ table.vectors(own))
@@ -71,7 +81,7 @@ def link(space: Space, used: Usage, target: str) -> tuple[np.ndarray, list[str]]
     share = len(tokens) / max(len(part.tokens), 1)
     expected = part.counts * share
     keen = np.flatnonzero((inside > 0) & (inside >= expected + np.sqrt(expected) * (1 - share)))
-    found = table.find(part.vocabulary.take(keen))
+    found = _table_rows(part, table)[keen]
     keen, found = keen[found >= 0], found[found >= 0]
     if not len(keen):
         return rows, linked.tolist()

@@ -61,7 +61,7 @@ def echoes(space: Space, text: str, source: str, found: str, target: str) -> lis
     cosines = home.vectors(asked) @ abroad.vectors(answers).T
     best = cosines.argmax(axis=1)
     mutual = cosines.argmax(axis=0)[best] == np.arange(len(asked))
-    close = cosines.max(axis=1) >= 0.6 * cosines.max()
+    close = cosines.max(axis=1) >= 0.4 * cosines.max()
     telling = asked >= min(30, len(home) // 20)  # the commonest words are grammar
     return abroad.vocabulary.take(answers[best[mutual & close & telling]]).to_pylist()
 

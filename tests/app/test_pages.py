@@ -1,3 +1,6 @@
+import io
+
+import pandas as pd
 import pytest
 
 import coco
@@ -137,3 +140,28 @@ def test_every_page_copes_with_one_sentence_and_no_english(visit, home):
         assert "<b>safi" not in app.markup
     assert visit("translate", space="tiny", word="maji").markup.count("<mark") == 2
     assert "needs three editions" in visit("languages", space="tiny").finish().words
+
+
+@pytest.mark.parametrize("page", [*WORD_PAGES, "search", "terms"])
+def test_every_download_is_a_table(visit, monkeypatch, page):
+    files = {}
+    monkeypatch.setattr("streamlit.download_button", lambda _, make, name, **__: files.update({name: make()}))
+    visit(page, word=WORD, terms=WORD, **QUICK)
+    assert any(spell(9, "deu").encode() in content for content in files.values()) or page == "search"
+    for name, content in files.items():
+        read = pd.read_csv if name.endswith(".csv") else pd.read_excel
+        assert len(read(io.BytesIO(content)).columns) > 1
+    assert files
+
+
+def test_a_large_space_is_read_only_where_asked(visit, home):
+    texts = {f"x{number:03}-a": [f"a{number} b{number}", f"b{number} c{number}"] for number in range(160)}
+    coco.train(coco.Corpus.from_texts(texts), "sid").save(home / "spaces" / "large")
+    assert visit("translate", space="large").markup.count('class="card') - 1 == 20
+    assert "Find the concepts?" in visit("concepts", space="large").words
+    visit("roundtrip", space="large")
+    from ui.spaces import _load
+
+    tables = _load(home / "spaces" / "large", (home / "spaces/large/coco-space.json").stat().st_mtime).tables
+    assert tables.read.cache_info().currsize == 21
+    assert visit("translate", space="large", **{"in": "*"}).markup.count('class="card') - 1 == 159
