@@ -4,7 +4,7 @@ Each line has a random 64-bit mark, and a word's signature in a subsample is the
 lines. Words with equal signatures occur in the same lines, so a subsample takes time linear in its tokens.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
@@ -114,7 +114,7 @@ def _less(a: int, b: int, top: int) -> int:
 
 
 @njit(inline="always")
-def _mix(value: int) -> int:
+def _mix(value: int) -> Any:
     """The SplitMix64 hash."""
     x = np.uint64(value) + np.uint64(0x9E3779B97F4A7C15)
     x = (x ^ x >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
@@ -139,7 +139,7 @@ def _align(
     used = np.empty(len(groups) // 2, np.int64)
     firsts, lengths = np.empty_like(used), np.empty_like(used)
     chain = np.empty((len(used), 2), np.int64)
-    clock = np.int64(1)  # a tick for each token read
+    clock: Any = np.int64(1)  # a tick for each token read
     for sample in range(len(bounds) - 1):
         _sign(tokens, offsets, lines, bounds[sample], bounds[sample + 1], words, top)
         for line in lines[bounds[sample] : bounds[sample + 1]]:

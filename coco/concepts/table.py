@@ -112,11 +112,14 @@ class Concepts:
         variants (matches in its family) and total (their counts together).
         """
         require_at_least(1, limit=limit, max_ngram=max_ngram)
-        places = self._matches(word, edition, corpus, max_ngram)
+        if word.strip() or edition is not None or max_ngram is not None:
+            places = self._matches(word, edition, corpus, max_ngram)
+        else:
+            places = self._offsets[:-1]  # every concept, by its first member
         found, first = np.unique(self._owners(places), return_index=True)
         keep = (self.sizes[found] >= min_editions) & (self.counts[found] >= min_count)
         for name in [including] if isinstance(including, str) else including:
-            keep &= np.isin(found, self._owners(np.flatnonzero(self._in_edition(name))))
+            keep &= np.isin(found, self._owners(np.flatnonzero(self._in_edition(name))), kind="table")
         found, places = found[keep], places[first[keep]]
         _, heads, family = np.unique(self.families[found], return_index=True, return_inverse=True)
         shown = (np.arange(len(found)) if variants else np.sort(heads))[:limit]
@@ -155,7 +158,7 @@ class Concepts:
         return self._flat("editions").indices.to_numpy() == code
 
     def _owners(self, places: np.ndarray) -> np.ndarray:
-        return np.searchsorted(np.cumsum(self.sizes), places, side="right")
+        return np.searchsorted(self._offsets, places, side="right") - 1
 
     def _preview(self, concept: int) -> str:
         texts = self._cell("texts", concept).unique()
@@ -173,14 +176,17 @@ class Concepts:
     def _columns(self) -> dict[str, pa.ListArray]:
         return {name: self.table[name].combine_chunks() for name in ("editions", "texts", "sentences")}
 
+    @property
+    def _offsets(self) -> np.ndarray:
+        return self._columns["texts"].offsets.to_numpy()
+
     @cached_property
     def _by_edition(self) -> csc_array:
         """Concepts × editions, holding the code of each member's text."""
         from scipy.sparse import csr_array
 
         texts, editions = (self._flat(column).indices.to_numpy() for column in ("texts", "editions"))
-        offsets = self._columns["texts"].offsets.to_numpy()
-        return csr_array((texts, editions, offsets), (len(self), len(self.editions))).tocsc()
+        return csr_array((texts, editions, self._offsets), (len(self), len(self.editions))).tocsc()
 
     @cached_property
     def _padded(self) -> pa.Array:

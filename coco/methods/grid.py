@@ -75,7 +75,7 @@ def cut(matrix: csr_array, order: np.ndarray, grid: Grid) -> Cells:
     _deal(*arrays, order, grid, sizes[0, 1:], sizes[1, 1:], _empty(sizes, 0, 0))
     cursors = sizes.cumsum(axis=1)
     cells = _empty(cursors.copy(), *cursors[:, -1])
-    _deal(*arrays, order, grid, *cursors, cells)
+    _deal(*arrays, order, grid, cursors[0], cursors[1], cells)
     return cells
 
 

@@ -22,7 +22,7 @@ def train_cell(
     words: np.ndarray,
     ids: np.ndarray,
     noise: np.ndarray,
-    rate: float,
+    rate: np.float32,
     state: np.uint64,
     lines: tuple[int, ...],
 ) -> None:
