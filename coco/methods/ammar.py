@@ -78,13 +78,18 @@ def multicluster(
     window: int = 5,
     min_count: int = 2,
     threshold: float = 0.1,
-    largest: int = 1000,
+    largest: int | None = None,
 ) -> Space:
-    """multiCluster: words that the dictionaries connect become one token, and share its skip-gram vector."""
+    """multiCluster: words that the dictionaries connect become one token, and share its skip-gram vector.
+
+    A cluster has at most `largest` words, by default two for each edition. With many editions, larger ones
+    chain unrelated words together.
+    """
     require_at_least(
         1, dimensions=dimensions, epochs=epochs, window=window, min_count=min_count, largest=largest
     )
     hub, spans = choose_hub(corpus, hub), row_spans(corpus, min_count)
+    largest = largest or 2 * len(spans)
     cluster = clusters(_graph(dictionaries(corpus, hub, threshold, min_count), spans, hub), largest)
     size = int(cluster.max()) + 1
     texts = []
@@ -94,9 +99,11 @@ def multicluster(
         texts.append(numbers[part.tokens])
     offsets = np.cumsum(np.concatenate([[0], *(part.lengths for part in corpus.parts.values())]))
     # Shuffled, or the first edition would have all the large steps and the last the final word.
-    text = gather(np.concatenate(texts), offsets, np.random.default_rng(seed).permutation(len(offsets) - 1))
+    tokens, offsets = gather(
+        np.concatenate(texts), offsets, np.random.default_rng(seed).permutation(len(offsets) - 1)
+    )
     training = {"dimensions": dimensions, "epochs": epochs, "window": window}
-    vectors = word2vec(*text, size, seed=seed, **training)
+    vectors = word2vec(tokens, offsets, size, seed=seed, **training)
     settings = {"hub": hub, **training, "min_count": min_count, "threshold": threshold, "largest": largest}
     return make_space(corpus, {name: vectors[cluster[span]] for name, span in spans.items()}, settings)
 

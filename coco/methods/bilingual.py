@@ -67,7 +67,7 @@ def linear(
 ) -> Space:
     """LINEAR: each bilingual space, mapped by least squares onto a space of the hub alone."""
     hub = choose_hub(corpus, hub)
-    settings = {"min_count": min_count, "dimensions": dimensions, "epochs": epochs}
+    settings: dict[str, Any] = {"min_count": min_count, "dimensions": dimensions, "epochs": epochs}
     alone = sid(corpus.select([hub]), seed=seed, **settings)
     vectors = {hub: alone.vectors(hub)}
     for name in track([name for name in corpus.editions if name != hub], "Bilingual spaces"):

@@ -10,7 +10,8 @@ _JUDGE_RATE = 0.1
 _DROPOUT = 0.1
 _LONGEST_STEP = 1.0  # of a map; one much longer would make `orthogonalise` diverge
 _LEAK = np.float32(0.2)
-_MAPPED = np.repeat(np.float32([0.9, 0.1]), BATCH)[:, None]  # smoothed labels: mapped words, then native ones
+# Smoothed labels for a batch: mapped words, then native ones.
+_MAPPED = np.repeat(np.array([0.9, 0.1], np.float32), BATCH)[:, None]
 
 
 class Discriminator:

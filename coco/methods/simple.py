@@ -41,7 +41,7 @@ class ConceptDraws:
         rows = positions(words, texts)
         known = np.flatnonzero(rows >= 0)
         shared = (here[rows[known]] @ there.T).tocsr().sorted_indices()
-        for place, start, end in zip(known, shared.indptr, shared.indptr[1:], strict=False):
+        for place, start, end in zip(known.tolist(), shared.indptr, shared.indptr[1:], strict=False):
             key = zlib.crc32(f"{source}\t{target}\t{words[place]}".encode())
             # Sorting exponential waiting times is drawing without replacement.
             waits = np.random.default_rng([self.settings["seed"], key]).exponential(

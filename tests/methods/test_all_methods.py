@@ -94,7 +94,11 @@ def test_survives_saving(method, tmp_path):
     ids=["one word", "three sentences"],
 )
 def test_trains_on_a_tiny_corpus(method, texts):
-    space = train(Corpus.from_texts(texts), method)
+    try:
+        space = train(Corpus.from_texts(texts), method)
+    except coco.CocoError as error:  # these two need words that recur, or that stand alone
+        assert method in ("nt", "sample") and "Add sentences" in str(error)
+        return
     assert {"sun", "sol"} <= {*space.words("eng"), *space.words("spa")}
     assert space.translate("sun", "eng", "spa").score.between(-1.001, 1.001).all()
 
