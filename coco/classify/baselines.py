@@ -68,7 +68,7 @@ def _tuned(
     values: Sequence[float],
 ) -> tuple[Judge, Linear]:
     """Choose among `values` of `learn`'s one setting, then learn from all the examples."""
-    judge = Judge(task.held, independent=task.examples.form != "one")
+    judge = Judge(task.examples, task.held, independent=task.examples.form != "one")
     rows, held = represent(task.tuning.texts), represent(task.held.texts)
     for value in track(values, "Tuning"):
         weights, bias = learn(rows, task.tuning.truth, judge.independent, value)

@@ -12,6 +12,7 @@ import pandas as pd
 from coco.errors import CocoError
 
 MAX_LABELS = 500
+_MOST_HELD = 2000  # texts; more would slow tuning without changing its choice
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,7 @@ class Examples:
         order = np.random.default_rng(seed).permutation(len(self.texts))
         rarest = (self.truth / np.maximum(self.truth.sum(axis=0), 1)).argmax(axis=1)[order]
         held = pd.Series(rarest).groupby(rarest).cumcount().to_numpy() % 5 == 4
+        held &= np.cumsum(held) <= _MOST_HELD
         return self.take(np.sort(order[~held])), self.take(np.sort(order[held]))
 
 
@@ -53,11 +55,11 @@ def make_examples(texts: Iterable[str], labels: Any, like: Examples | None = Non
         _check_classes(found)
     classes, form = (like.classes, like.form) if like else (np.array(named or sorted(found)), form)
     columns = {label: column for column, label in enumerate(classes.tolist())}
-    if strange := found - columns.keys():
-        raise CocoError(f"No training text has the validation label {min(strange, key=str)!r}.")
+    if found and found.isdisjoint(columns):  # one rare label may well be missing from training
+        raise CocoError(f"No training text has the validation label {min(found, key=str)!r}, or any other.")
     truth = np.zeros((len(lists), len(classes)), np.float32)
     for row, given in enumerate(lists):
-        truth[row, [columns[label] for label in given]] = 1
+        truth[row, [columns[label] for label in given if label in columns]] = 1
     return Examples(listed, truth, classes, form)
 
 

@@ -27,9 +27,9 @@ _ITERATIONS = (40, 60, 80, 100)
 _MOST_STEPS = 500  # of conjugate gradients
 
 # Starting points: μ times the number of targets, and Q's ridge penalty μ_target × sentences ÷ μ.
-_START = {"l2": (0.3, 0.3), "l1": (0.03, 3.0), "ns": (0.003, 10.0)}
+_START = {"l2": (0.3, 0.3), "l1": (0.03, 1.0), "ns": (0.003, 10.0)}
+_START_ON_COUNTS = {"l2": (0.015, 6.0), "l1": (0.005, 3.0), "ns": (0.002, 2.0)}
 _SOURCE_PENALTY = 0.04  # μ_source times the number of documents
-_COUNT_LENGTH = 20  # a sentence of counts is about this many times a unit row, in squared length
 _FACTORS = {"mu_source": (1 / 8, 8), "mu": (1 / 3, 3), "mu_target": (1 / 3, 3)}
 
 
@@ -58,19 +58,16 @@ def joint(
     fullest = sorted(editions.values(), key=lambda part: -np.count_nonzero(part.lengths))
     sample = [learn_features(part, features)[1] for part in fullest[:_TUNING_TARGETS]]
     pairs = Pairs.shuffled([source, *sample], task.seed, _TUNING_SENTENCES)
-    strength, ridge = _START[regularizer]
-    scale = 1 if features in ("grams", "words") else _COUNT_LENGTH
+    strength, ridge = (_START if features in ("grams", "words") else _START_ON_COUNTS)[regularizer]
     start = {
-        "mu": strength / len(groups[0]) / (scale**0.5 if regularizer == "l1" else scale)
-        if mu is None
-        else mu,
+        "mu": strength / len(groups[0]) if mu is None else mu,
         "mu_source": _SOURCE_PENALTY / len(task.examples.texts) if mu_source is None else mu_source,
     }
     sentences = int(np.count_nonzero(fullest[0].lengths))
-    start["mu_target"] = ridge * scale * start["mu"] / sentences if mu_target is None else mu_target
+    start["mu_target"] = ridge * start["mu"] / sentences if mu_target is None else mu_target
     given = {"mu_source": mu_source, "mu": mu, "mu_target": mu_target}
     free = [name for name, value in given.items() if value is None]
-    judge = Judge(task.held, independent=False)
+    judge = Judge(task.examples, task.held, independent=False)
     loss = Logistic(home(task.tuning.texts), task.tuning.truth, v)
     _search(trainer, judge, pairs, loss, home(task.held.texts), start, free, len(groups[0]))
 

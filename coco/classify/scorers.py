@@ -32,7 +32,7 @@ class BagScorer:
         features = self.features[edition]
         counts, words = count_words(texts, features.tokenizer)
         scores = features.weigh(counts @ features.spell(words), texts) @ self.weights[edition]
-        return np.where((counts @ (positions(words, features.words) >= 0))[:, None] > 0, scores, np.nan)
+        return _if_known(scores, counts, positions(words, features.words))
 
     def shares(self, texts: Sequence[str], counts: csr_array, words: pa.Array, edition: str) -> np.ndarray:
         """For each entry of texts × `words`, that word's part of the text's scores."""
@@ -65,16 +65,22 @@ class SpaceScorer:
 
     def scores(self, texts: Sequence[str], edition: str) -> np.ndarray:
         vectors = text_vectors(self.space, texts, edition)
-        return np.where(vectors.any(axis=1, keepdims=True), vectors @ self.weights, np.nan)
+        counts, words = count_words(texts, self.tokenizer(edition))
+        return _if_known(vectors @ self.weights, counts, self.space.table(edition).find(words))
 
     def shares(self, texts: Sequence[str], counts: csr_array, words: pa.Array, edition: str) -> np.ndarray:
-        """As for bags, but only for the sum of the word vectors: centring and BI's tanh are left out."""
+        """As for bags, but approximate: it takes a text to be the weighted sum of its words' vectors."""
         table = self.space.table(edition)
         rows = table.find(words)
         vectors = table.vectors(rows) * (table.weights[rows] * (rows >= 0))[:, None]
         entries = counts.tocoo()
         lengths = np.maximum(np.linalg.norm(counts @ vectors, axis=1), 1e-20)
         return (vectors @ self.weights)[entries.col] * (entries.data / lengths[entries.row])[:, None]
+
+
+def _if_known(scores: np.ndarray, counts: csr_array, rows: np.ndarray) -> np.ndarray:
+    """NaN for each text of `counts` none of whose words has one of `rows`: spelling alone earns no label."""
+    return np.where((counts @ (rows >= 0))[:, None] > 0, scores, np.nan)
 
 
 def text_vectors(space: Space, texts: Sequence[str], edition: str) -> np.ndarray:

@@ -1,6 +1,9 @@
 """A classifier as a folder: a JSON manifest, with Parquet or the space it sits on. Nothing is pickled."""
 
 import json
+import re
+import shutil
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -20,7 +23,7 @@ from coco.space.storage import load
 
 FORMAT = 1
 MANIFEST = "coco-classifier.json"
-_BAGS = "weights.parquet"  # a row for each edition
+_DATA = re.compile(r"space-\d+|weights-\d+\.parquet")  # the Parquet file has a row for each edition
 _PLAIN = ("source", "form", "independent", "sharpness", "threshold", "settings")
 _STRINGS, _NUMBERS = pa.large_list(pa.string()), pa.large_list(pa.float32())
 _COLUMNS = {
@@ -36,13 +39,20 @@ def save_classifier(model: Classifier, folder: str | Path) -> None:
     manifest = {"format": FORMAT, **{name: getattr(model, name) for name in _PLAIN}}
     manifest |= {"classes": model.classes_.tolist(), "bias": model.bias.tolist()}
     manifest["trials"] = model.trials.to_dict("list")
+    # The data get a name that the folder does not use yet, so it holds a whole classifier at every moment.
+    earlier = [path for path in Path(folder).expanduser().glob("*") if _DATA.fullmatch(path.name)]
+    number = 1 + max((int(path.stem.partition("-")[2]) for path in earlier), default=0)
     with new_folder(folder, MANIFEST) as new:
         if isinstance(model.scorer, SpaceScorer):
-            model.scorer.space.save(new / "space")
-            manifest["weights"] = model.scorer.weights.tolist()
+            manifest |= {"data": f"space-{number}", "weights": model.scorer.weights.tolist()}
+            model.scorer.space.save(new / manifest["data"])
         else:
-            manifest["editions"] = _write_bags(model.scorer, new / _BAGS)
+            manifest["data"] = f"weights-{number}.parquet"
+            manifest["editions"] = _write_bags(model.scorer, new / manifest["data"])
         (new / MANIFEST).write_text(json.dumps(manifest, default=np.generic.item), encoding="utf-8")
+    for path in earlier:
+        with suppress(OSError):  # Windows keeps what is open; the next save removes it
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 def _write_bags(scorer: BagScorer, path: Path) -> list[dict[str, Any]]:
@@ -76,15 +86,15 @@ def _read(folder: Path) -> Classifier:
     manifest = json.loads((folder / MANIFEST).read_bytes())
     if manifest["format"] != FORMAT:
         raise CocoError(f"{folder} is in format {manifest['format']}. Upgrade Coco to open it.")
-    labels = len(manifest["classes"])
+    labels, data = len(manifest["classes"]), folder / Path(manifest["data"]).name
     scorer: BagScorer | SpaceScorer
     if "weights" in manifest:
-        space = load(folder / "space")
+        space = load(data)
         scorer = SpaceScorer(
             space, np.array(manifest["weights"], np.float32).reshape(space.dimensions, labels)
         )
     else:
-        scorer = _read_bags(folder / _BAGS, manifest["editions"], labels)
+        scorer = _read_bags(data, manifest["editions"], labels)
     scorer.tokenizer(manifest["source"])  # fails if the source is not among the editions
     return Classifier(
         classes_=np.array(manifest["classes"]),

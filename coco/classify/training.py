@@ -77,7 +77,7 @@ def train_classifier(
         task.source,
         examples.form,
         scorer,
-        bias,
+        bias + result["lift"] * judge.rarity,
         judge.independent,
         result["sharpness"],
         threshold or result["threshold"],

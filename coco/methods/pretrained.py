@@ -1,5 +1,7 @@
 """Pretrained word vectors: word2vec, GloVe and fastText files, gensim-data names, and MiniLM."""
 
+import struct
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -121,8 +123,6 @@ def _binary_key(stream: IO[bytes]) -> bytes:
 
 def _fasttext_model(path: Path, words: Sequence[str]) -> dict[str, np.ndarray]:
     """A fastText .bin model, whose n-grams give every word a vector."""
-    import struct
-
     from gensim.models.fasttext import load_facebook_vectors
 
     try:
@@ -135,9 +135,10 @@ def _fasttext_model(path: Path, words: Sequence[str]) -> dict[str, np.ndarray]:
 def _minilm(words: Sequence[str]) -> dict[str, np.ndarray]:
     """Each word as a sentence of its own, mean-pooled, less the direction that all words share."""
     try:
-        import onnxruntime
-        from huggingface_hub import hf_hub_download
-        from tokenizers import Tokenizer
+        with warnings.catch_warnings(action="ignore"):  # in a notebook, about a missing progress widget
+            import onnxruntime
+            from huggingface_hub import hf_hub_download
+            from tokenizers import Tokenizer
     except ImportError as error:
         raise CocoError(
             'MiniLM needs the minilm extra: run pip install ".[minilm]" in the checkout.'
@@ -149,9 +150,8 @@ def _minilm(words: Sequence[str]) -> dict[str, np.ndarray]:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
-    tokenizer = Tokenizer.from_file(vocabulary)
-    tokenizer.no_padding()
-    pieces = [tokenizer.encode(word).ids for word in words]
+    tokenizer = Tokenizer.from_file(vocabulary).compile()
+    pieces = [[piece for piece in tokenizer.encode(word).ids if piece] for word in words]  # 0 is padding
     lengths = np.array([len(ids) for ids in pieces])
     alike = (np.flatnonzero(lengths == length) for length in np.unique(lengths))  # so no padding is needed
     batches = [rows[start : start + 256] for rows in alike for start in range(0, len(rows), 256)]

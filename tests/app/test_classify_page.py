@@ -1,7 +1,7 @@
 import pandas as pd
+from planted_labels import labelled, words
 
 import coco
-from planted_labels import labelled, words
 
 
 def upload(app, labels):

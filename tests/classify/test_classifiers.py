@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from planted_labels import TOPICS, labelled, words
 from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
@@ -18,7 +19,6 @@ from coco import CocoError, Corpus
 from coco.classify import joint
 from coco.classify.baselines import logistic, naive_bayes
 from coco.classify.features import count_words
-from planted_labels import TOPICS, labelled, words
 
 CORPUS = planted.cipher_corpus(3)
 TEXTS, LABELS = labelled("eng")
@@ -30,13 +30,14 @@ SYSTEMS = {
     "translate": {"method": "translate"},
     "add": {},
     "bi": {},
+    "consensus": {},
 }
 every_system = pytest.mark.parametrize("name", SYSTEMS)
 
 
 @cache
 def trained(name, several=False):
-    base = coco.train(CORPUS, name) if name in ("add", "bi") else CORPUS
+    base = coco.train(CORPUS, name) if name in ("add", "bi", "consensus") else CORPUS
     return coco.train_classifier(base, *labelled("eng", several=several), "eng", **SYSTEMS[name])
 
 
@@ -120,6 +121,15 @@ def test_tuning_chooses_the_least_held_out_loss_and_leaves_given_settings_alone(
     assert sorted(stops) == [40, 60, 80, 100]
 
 
+def test_a_small_class_is_not_swallowed_by_a_large_one():
+    texts, labels = labelled("eng", 600)
+    kept = [row for row, label in enumerate(labels) if label == "farm" or row < 30]
+    examples = [texts[row] for row in kept], [labels[row] for row in kept]
+    model = coco.train_classifier(CORPUS, *examples, "eng", mu_source=0.1)
+    assert model.trials.lift[model.trials.chosen].item() > 0
+    assert model.score(*labelled("deu", seed=1), "deu") > 0.9
+
+
 def test_two_labelled_texts_are_enough():
     texts = [" ".join(words(topic, "eng")) for topic in ("sea", "sky")]
     model = coco.train_classifier(CORPUS, texts, ["sea", "sky"], "eng")
@@ -179,13 +189,16 @@ def test_an_unknown_edition_gets_the_list():
 
 
 @pytest.mark.parametrize(
-    ("name", "several"), [("l2", False), ("l2", True), ("translate", False), ("bi", False)]
+    ("name", "several"), [("l2", False), ("l2", True), ("translate", False), ("consensus", False)]
 )
 def test_saving_and_loading_changes_nothing(tmp_path, name, several):
     model, texts = trained(name, several), [*labelled("deu")[0], "zzqx"]
     model.save(tmp_path / "model")
-    coco.load_classifier(tmp_path / "model").save(tmp_path / "model")
+    first = coco.load_classifier(tmp_path / "model")
+    first.save(tmp_path / "model")
     loaded = coco.load_classifier(tmp_path / "model")
+    assert list(first.predict(texts, "deu")) == list(model.predict(texts, "deu"))
+    assert len(list((tmp_path / "model").iterdir())) == 2
     pd.testing.assert_frame_equal(loaded.classify(texts, "deu"), model.classify(texts, "deu"))
     assert (loaded.settings, loaded.held_out) == (model.settings, model.held_out)
     assert {path.suffix for path in tmp_path.rglob("*.*")} <= {".json", ".parquet", ".npy"}

@@ -1,11 +1,11 @@
 import pandas as pd
 import pytest
+from planted_labels import labelled, words
 
 import planted
 from coco import CocoError
 from coco.classify.files import read_labelled
 from coco.cli import main
-from planted_labels import labelled, words
 
 TRAIN = "classify corpus --labelled en.csv --from eng"
 

@@ -2,11 +2,11 @@ import runpy
 
 import pandas as pd
 import pytest
+from planted_labels import labelled
 
 import planted
 from coco import CocoError, Corpus, evaluate
 from coco.paths import bundled
-from planted_labels import labelled
 
 
 def test_transfer_counts_an_unread_document_as_wrong():
