@@ -28,10 +28,12 @@ def run(groups: dict[str, list[Any]]) -> None:
     address.read(page.title)
     if target := st.session_state.pop("_open", None):
         st.switch_page(f"views/{target}.py")
+    training_shown = page.url_path == "corpus"
     try:
-        spaces.sidebar(training_shown=page.url_path == "corpus")
+        spaces.sidebar()
         page.run()
     except spaces.NoSpace:
+        training_shown = True
         _first_start()
     except Unknown as unknown:
         notice(str(unknown), "warning")
@@ -41,6 +43,8 @@ def run(groups: dict[str, list[Any]]) -> None:
     except Exception:
         logging.getLogger("coco").exception("The page %s failed", page.title)
         notice("Coco itself went wrong on this page. The terminal has the details.", "warning fault")
+    if not training_shown:
+        spaces.follow_training()
     address.write()
 
 

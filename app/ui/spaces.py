@@ -75,11 +75,13 @@ def ask(function: Callable[..., T], *arguments: Any, of: Saved | None = None) ->
     )
 
 
-def sidebar(training_shown: bool) -> None:
-    """Choose the space. Unless the page shows training itself, follow this visitor's run here."""
-    spaces, job = all_spaces(), st.session_state.get("_training")
-    st.session_state["_space"] = None
-    if job and job.state == "done" and st.session_state.pop("_switch", None) is job:
+def sidebar() -> None:
+    """Choose the space."""
+    job = st.session_state.get("_training")
+    busy = bool(job and job.active)
+    spaces = all_spaces()
+    st.session_state.update(_space=None, _was_training=busy)
+    if job and not busy and st.session_state.pop("_switch", None) is job and job.result:
         address.remember({"space": job.result})
     if not spaces:
         return
@@ -96,13 +98,20 @@ def sidebar(training_shown: bool) -> None:
         if not saved.problem:
             size = f"{plural(len(saved.editions), 'edition')} · {plural(saved.sentences, 'sentence')}"
             show(tag("div", "quiet small", size))
-            _method_switch(saved, spaces, bool(job and job.active))
-        if job and not training_shown:
-            if job.active:
-                watch(job, "sidebar")
-            elif job.state != "cancelled":
-                del st.session_state["_training"]
-                notice(job.error or f"{job.result} is ready.", "warning" if job.error else "success")
+            _method_switch(saved, spaces, busy)
+
+
+def follow_training() -> None:
+    """Show this visitor's run in the sidebar, and say once how it ended."""
+    job = st.session_state.get("_training")
+    with st.sidebar:
+        if job and job.active:
+            watch(job, "sidebar")
+        elif job and st.session_state["_was_training"]:
+            st.rerun()  # it ended while the page was being drawn
+        elif job and job.state != "cancelled":
+            del st.session_state["_training"]
+            notice(job.error or f"{job.result} is ready.", "warning" if job.error else "success")
 
 
 def twin(saved: Saved, spaces: dict[str, Saved]) -> tuple[str, Saved | None]:

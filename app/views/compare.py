@@ -68,7 +68,8 @@ def on_evaluations(pair: list[Saved], shared: list[str]) -> None:
         return
     first, second = (scores.dropna(subset="score") for scores in reports)
     table = first.merge(second, on=["task", "measure"], how="outer", suffixes=("_a", "_b"))
-    table = table.sort_values("task", key=lambda tasks: tasks.map(list(TASKS).index), kind="stable")
+    order = pd.concat([first, second])[["task", "measure"]].drop_duplicates()
+    table = order.merge(table, how="left")
 
     def score(row: pd.Series, side: str, rival: str) -> ui.Html:
         value, low, high = (row[f"{column}_{side}"] for column in ("score", "low", "high"))
@@ -118,9 +119,10 @@ if not others:
         args=(first, method, False),
     )
 else:
+    closest = max(others, key=lambda name: len(set(first.editions) & set(spaces[name].editions)))
     left, right = st.columns([1, 2], vertical_alignment="bottom")
     with left:
-        second = spaces[ui.menu("Compare with", others, "with", sibling.name if sibling else others[-1])]
+        second = spaces[ui.menu("Compare with", others, "with", sibling.name if sibling else closest)]
         ui.remember({"with": second.name})
     with right:
         mode = ui.choice(

@@ -37,7 +37,7 @@ with cards:
             "button",
             "card chosen" if row["edition"] == target else "card",
             ui.edition_tag(row["edition"]),
-            ui.word_tag(row["word"], "big"),
+            ui.word_tag(row["word"], "big long" if len(row["word"]) > 11 else "big"),
             ui.meter(row["confidence"], "weak" if row["weak"] else ""),
             tag(
                 "span",

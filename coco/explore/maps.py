@@ -14,6 +14,7 @@ from coco.space.table import top, unit
 
 MAX_WORDS = 50_000
 _FEWEST_FOR_UMAP = 20
+_STRAY = 0.25  # a cosine below this says nothing about meaning
 _SENTENCES = 400  # on which editions are compared
 
 
@@ -117,6 +118,7 @@ def neighbourhood(
     if others:
         abroad = space.translate(word, source, others, max(size // len(others), 1))
         near = pd.concat([near, abroad.nlargest(size, "score")])
+    near = near[near.score >= min(_STRAY, near.score.max())]
     vectors = [
         query.vector,
         *(space.query(w, e).vector for w, e in zip(near.word, near.edition, strict=True)),
