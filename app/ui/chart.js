@@ -43,6 +43,10 @@ export default function ({ data, parentElement, setStateValue }) {
       modebar: { bgcolor: "transparent", color: "#8492a6", activecolor: "#0f9d8f" },
       uirevision: data.revision,
     });
+    const background = getComputedStyle(root).getPropertyValue("--st-background-color").trim();
+    for (const label of (figure.layout.scene ?? figure.layout).annotations ?? []) {
+      if (label.name === "label") Object.assign(label, { bgcolor: background, opacity: 0.9, font: { color } });
+    }
     figure.config = {
       displaylogo: false,
       displayModeBar: data.interactive || "hover",

@@ -113,7 +113,12 @@ def word_map_figure(
     shown = (words[["x", "y"]].to_numpy() - centre + reach) / (2 * reach)
     labels = _labels(words.iloc[readable(shown, words.word.tolist(), 50 if flat else 16)], axes)
     if near is not None and labels and labels[0]["x"] == near.x.iloc[0]:
-        labels[0] |= {"bgcolor": _AMBER, "font": {"size": 16, "color": _INK, "weight": 700}, "yshift": 18}
+        labels[0] |= {
+            "name": "query",
+            "bgcolor": _AMBER,
+            "font": {"size": 16, "color": _INK, "weight": 700},
+            "yshift": 18,
+        }
     if not flat:
         wall = {"title": "", "showticklabels": False, "showbackground": False, "gridcolor": _FAINT}
         scene = {"camera": {"eye": dict.fromkeys(axes, 0.85)}, "annotations": labels}
@@ -127,7 +132,7 @@ def word_map_figure(
 
 def _labels(words: pd.DataFrame, axes: Sequence[str]) -> list[dict[str, Any]]:
     """Annotations, since WebGL's dots would cover plain text."""
-    style = {"showarrow": False, "yshift": 11, "bgcolor": "rgba(255, 255, 255, 0.85)"}
+    style = {"name": "label", "showarrow": False, "yshift": 11, "bgcolor": "rgba(255, 255, 255, 0.85)"}
     return [
         {axis: word[axis] for axis in axes} | style | {"text": literal(word["word"]), "font": {"color": _INK}}
         for word in words.to_dict("records")

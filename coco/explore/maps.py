@@ -108,7 +108,7 @@ def nearest_on_map(space: Space, layout: pd.DataFrame, word: str, source: str, k
 def neighbourhood(
     space: Space, word: str, source: str, editions: Editions = None, size: int = 48
 ) -> pd.DataFrame:
-    """A word and its nearest words in each edition, laid out by PCA with room for every label.
+    """A word and its nearest words in each edition, in the order of their PCA, with room for every label.
 
     Columns: word, edition, count, score, x, y. The word itself comes first.
     """
@@ -125,7 +125,8 @@ def neighbourhood(
     ]
     count = len(space.corpus[source].rows_with(query.word))
     itself = pd.DataFrame({"word": [query.word], "edition": source, "count": count, "score": 1.0})
-    x, y = spread(pca(np.array(vectors)), 8, 18).T
+    ranks = pca(np.array(vectors)).argsort(axis=0).argsort(axis=0)  # or one outlier would squeeze the rest
+    x, y = spread(ranks, 8, 18).T
     return pd.concat([itself, near[itself.columns]], ignore_index=True).assign(x=x, y=y)
 
 

@@ -146,8 +146,8 @@ def test_every_page_copes_with_one_sentence_and_no_english(visit, home):
 def test_every_download_is_a_table(visit, monkeypatch, page):
     files = {}
     monkeypatch.setattr("streamlit.download_button", lambda _, make, name, **__: files.update({name: make()}))
-    visit(page, word=WORD, terms=WORD, **QUICK)
-    assert any(spell(9, "deu").encode() in content for content in files.values()) or page == "search"
+    visit(page, word=WORD, terms=WORD, text=WORD, **QUICK)
+    assert any(spell(9, "deu").encode() in content for content in files.values())
     for name, content in files.items():
         read = pd.read_csv if name.endswith(".csv") else pd.read_excel
         assert len(read(io.BytesIO(content)).columns) > 1
