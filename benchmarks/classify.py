@@ -79,7 +79,7 @@ def zipfian(rng: np.random.Generator, rows: int, length: int, words: int) -> csr
     return counts
 
 
-def speed(_: argparse.Namespace) -> None:
+def speed(arguments: argparse.Namespace) -> None:
     """One ℓ1 fit: 100 passes over 500,000 pairs and 1,000 documents, in batches of 50,000 and 100."""
     rng = np.random.default_rng(0)
     bags = [zipfian(rng, 500_000, 28, 70_000), zipfian(rng, 500_000, 26, 175_000)]

@@ -32,7 +32,7 @@ def uploaded(file: Any, read: Any) -> Any:
         raise CocoError(str(error).replace(str(path), path.name)) from None
 
 
-def bars(rows: list[tuple[object, float]], chosen: list[bool], key: str) -> None:
+def bars(rows: list[tuple[ui.Html, float]], chosen: list[bool], key: str) -> None:
     items = (
         tag("div", "item chosen" if on else "item", name, ui.meter(share), tag("span", "", f"{share:.0%}"))
         for (name, share), on in zip(rows, chosen, strict=True)
@@ -134,10 +134,9 @@ with right:
     elif file:
         asked = ui.current(), file.file_id, source, targets
         if pressed:
+            texts, labels = uploaded(file, read_labelled)
             with ui.progress():
-                trained = coco.train_classifier(
-                    space.corpus, *uploaded(file, read_labelled), source, targets=targets
-                )
+                trained = coco.train_classifier(space.corpus, texts, labels, source, targets=targets)
             st.session_state["_classifier"] = asked, trained
         if st.session_state.get("_classifier", [None])[0] == asked:
             model = st.session_state["_classifier"][1]

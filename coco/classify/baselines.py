@@ -30,9 +30,10 @@ def on_space(task: Task) -> Fit:
         task, lambda texts: text_vectors(space, texts, task.source), logistic, "penalty", _PENALTIES
     )
     editions = task.corpus.editions
+    kept = space
     if len(editions) < len(space.editions):
-        space = replace(space, corpus=task.corpus, tables={name: space.tables[name] for name in editions})
-    return Fit(SpaceScorer(space, weights), bias, judge, {"space": space.method})
+        kept = replace(space, corpus=task.corpus, tables={name: space.tables[name] for name in editions})
+    return Fit(SpaceScorer(kept, weights), bias, judge, {"space": space.method})
 
 
 def translate(task: Task, features: str = "words") -> Fit:

@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
 import numpy as np
+import psutil
 from scipy.sparse import csr_array
 
 from coco.classify.features import learn_features
 from coco.classify.scorers import BagScorer
 from coco.classify.task import Fit, Task
 from coco.classify.tuning import Judge
-from coco.errors import require_at_least
+from coco.corpus.edition import Edition
+from coco.errors import CocoError, require_at_least
 from coco.methods.joint import Logistic, Objective, Pairs, label_matrix
 from coco.methods.joint_solvers import adagrad, choose_solver, conjugate_gradients
 from coco.parallel import thread_map
 from coco.progress import track
 
-_GROUP = 24  # targets in one objective; more are fitted in groups, so that memory stays flat
+_GROUP, _GROUP_BYTES = 24, 2e9  # one objective holds no more targets; further ones get their own
 _TUNING_TARGETS, _TUNING_SENTENCES = 2, 50_000
 _TOLERANCES = (0.02, 0.01, 0.005)
 _ITERATIONS = (40, 60, 80, 100)
@@ -48,12 +51,13 @@ def joint(
 ) -> Fit:
     """Any of the three μ and `iterations` that is None is tuned."""
     require_at_least(1, iterations=iterations)
+    require_at_least(1e-12, mu=mu)  # without it, the targets learn nothing
     solver, labels = choose_solver(regularizer, solver), len(task.examples.classes)
-    v = label_matrix(labels if dimensions is None else dimensions, labels, task.seed)
-    editions = task.translations()
+    editions, dimensions = task.translations(), labels if dimensions is None else dimensions
+    groups = _groups(editions, task.corpus[task.source], dimensions)
+    v = label_matrix(dimensions, labels, task.seed)
     home, source = learn_features(task.corpus[task.source], features, task.examples.texts)
     trainer = _Trainer(regularizer, solver, v, margin, negatives, iterations, task.seed)
-    groups = np.array_split(np.array(list(editions), object), -(-len(editions) // _GROUP))
 
     fullest = sorted(editions.values(), key=lambda part: -np.count_nonzero(part.lengths))
     sample = [learn_features(part, features)[1] for part in fullest[:_TUNING_TARGETS]]
@@ -73,7 +77,7 @@ def joint(
 
     chosen, loss = judge.best[0], Logistic(home(task.examples.texts), task.examples.truth, v)
 
-    def fit(group: Sequence[str]) -> list[tuple[str, Any, np.ndarray]]:
+    def fit(group: np.ndarray) -> list[tuple[str, Any, np.ndarray]]:
         found, bags = zip(
             *thread_map(lambda name: learn_features(editions[name], features), group), strict=True
         )
@@ -83,11 +87,27 @@ def joint(
         tables = (rows @ v.astype(np.float32) for rows in objective.split(trainer.solve(objective, chosen)))
         return list(zip([task.source, *group], [home, *found], tables, strict=True))
 
-    fitted = fit(groups[0]) if len(groups) == 1 else list(chain(*thread_map(fit, groups, "Fitting")))
+    fitted = list(chain.from_iterable(map(fit, groups)))
     scorer = BagScorer({name: found for name, found, _ in fitted}, {name: rows for name, _, rows in fitted})
     fixed = {"regularizer": regularizer, "features": features, "dimensions": len(v), "solver": solver}
     noise = {"margin": margin, "negatives": negatives} if regularizer == "ns" else {}
     return Fit(scorer, np.zeros(labels), judge, fixed | noise)
+
+
+def _groups(targets: dict[str, Edition], source: Edition, dimensions: int) -> list[np.ndarray]:
+    """The targets' names, in as few groups as keep memory flat."""
+
+    def size(part: Edition) -> int:  # two copies of about five grams a token, and the solver's eight tables
+        return 80 * len(part.tokens) + 8 * 4 * dimensions * min(3 * len(part.vocabulary), 300_000)
+
+    sizes = [size(part) for part in targets.values()]
+    if (least := size(source) + max(sizes)) > psutil.virtual_memory().total:
+        raise CocoError(
+            f"This classifier needs about {least / 1e9:.0f} GB of memory, which is more than there is. "
+            "Use fewer sentences, labels or dimensions."
+        )
+    count = math.ceil(max(len(sizes) / _GROUP, sum(sizes) / _GROUP_BYTES))
+    return np.array_split(np.array(list(targets), object), min(count, len(sizes)))
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ def transfer(
     """
     if editions is None:
         editions = [name for name in model.editions if name != model.source] or [model.source]
-    rows = []
+    rows: list[tuple[Any, ...]] = []
     for name in map(corpus.edition, [editions] if isinstance(editions, str) else editions):
         texts, answers = documents(corpus, labels, name, split)
         if not texts:

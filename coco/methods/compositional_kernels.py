@@ -1,5 +1,7 @@
 """Compiled steps of ADD and BI. Sentence `i` is `tokens[offsets[i]:offsets[i + 1]]`, rows of a table."""
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
@@ -7,7 +9,7 @@ from coco.methods.joint_kernels import adagrad_step
 
 
 @njit(inline="always", fastmath=True, error_model="numpy")
-def _tanh(x: float) -> float:
+def _tanh(x: Any) -> Any:
     """Lambert's continued fraction, within 1e-4 of tanh. Unlike the library's, it vectorises."""
     x = min(max(x, np.float32(-4.97)), np.float32(4.97))
     square = x * x

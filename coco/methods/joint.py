@@ -138,7 +138,9 @@ class Reconstruction:
         return lambda t: (start + t * growth) * self.stiffness
 
 
-def _rows(bag: csr_array, start: int = 0, end: int | None = None) -> tuple[np.ndarray, ...]:
+def _rows(
+    bag: csr_array, start: int = 0, end: int | None = None
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """A run of sparse rows, as the kernels take it."""
     return bag.indptr[start : None if end is None else end + 1], bag.indices, bag.data
 
@@ -208,7 +210,7 @@ class Objective:
         for target, span, shared in zip(targets, spans, self.pairs.shared, strict=True):
             rows = np.flatnonzero(shared[start:end])
             noise = draw_noise(len(rows), self.negatives if kind == NS else 0, rng)
-            scale = self.mu * len(self.pairs) / (end - start) / max(np.count_nonzero(shared), 1)
+            scale = self.mu * len(self.pairs) / (end - start) / max(int(np.count_nonzero(shared)), 1)
             there = add_up(*target, table[span])
             value, to_source, to_target = distances(kind, here, there, rows, noise, float(self.margin), scale)
             hand_back(*target, to_target, gradient[span])

@@ -11,9 +11,10 @@ from numba.extending import intrinsic
 L2, L1, NS = range(3)
 LANES = 4  # a table's width is a multiple of this
 _WIDE = 16
+_intrinsic: Any = intrinsic(prefer_literal=True)  # untyped, since numba passes the first argument itself
 
 
-@intrinsic(prefer_literal=True)
+@_intrinsic
 def _sweep(_: Any, lanes: Any, back: Any, sentence: Any, table: Any, sums: Any, row: Any, k: Any) -> Any:
     """For `lanes` columns from `k`, and each word and value of a sentence (words, values, start, end):
 
@@ -112,13 +113,13 @@ def distances(
             for k in range(width):
                 far += (source[row, k] - target[other, k]) ** 2
             if margin + near > far / 2:
-                total += margin - far / 2
+                total += margin - float(far) / 2
                 active += 1
                 for k in range(width):
                     push = step * (source[row, k] - target[other, k])
                     to_source[row, k] -= push
                     to_target[other, k] += push
-        total += active * near
+        total += active * float(near)
         for k in range(width):
             gap = source[row, k] - target[row, k]
             pull = (

@@ -41,8 +41,8 @@ def adagrad(
             objective.coregularize(table, gradient, edges[step % parallel], edges[step % parallel + 1], rng)
             batches[step % len(batches)](table[home], gradient[home])
             for rows, decay in (home, objective.mu_source), (slice(home.stop, None), objective.mu_target):
-                flat = (array[rows].ravel() for array in (table, gradient, squares))
-                adagrad_step(*flat, float(rate), float(decay))
+                flat = [array[rows].ravel() for array in (table, gradient, squares)]
+                adagrad_step(flat[0], flat[1], flat[2], float(rate), float(decay))
         yield table
 
 
