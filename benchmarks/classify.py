@@ -2,13 +2,16 @@
 
 python benchmarks/classify.py accuracy HELP11_FOLDER DOCUMENTS_TSV [--split dev] [--systems "l2,l1"]
 python benchmarks/classify.py speed
+python benchmarks/classify.py page BIBLE_SPACE
 """
 
 import argparse
 import resource
+import tempfile
 import time
 from collections.abc import Callable
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -96,10 +99,31 @@ def speed(arguments: argparse.Namespace) -> None:
     print(f"{seconds:.1f} s, peak {peak:.2f} GB; the objective fell from {before:.3f} to {after:.3f}")
 
 
+def page(arguments: argparse.Namespace) -> None:
+    """From a click on Train to the first prediction, in a new server."""
+    from browser import chromium, server, settle
+
+    with (
+        tempfile.TemporaryDirectory() as home,
+        server(Path(home), arguments.space) as url,
+        chromium() as browser,
+    ):
+        tab = browser.new_page()
+        tab.goto(f"{url}/classify")
+        settle(tab)
+        start = time.perf_counter()
+        tab.get_by_role("button", name="Train", exact=True).click()
+        tab.locator("mark").first.wait_for(timeout=120_000)
+        print(f"{time.perf_counter() - start:.1f} s")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     commands = parser.add_subparsers(required=True)
     commands.add_parser("speed").set_defaults(run=speed)
+    command = commands.add_parser("page")
+    command.set_defaults(run=page)
+    command.add_argument("space")
     command = commands.add_parser("accuracy")
     command.set_defaults(run=accuracy)
     command.add_argument("corpus")
