@@ -16,6 +16,7 @@ from ui.sentences import sentence
 
 TABLES = ["csv", "tsv", "xlsx"]
 TYPED = 20_000  # characters
+UPLOAD = 100  # megabytes
 
 
 def passages(space: coco.Space, edition: str, split: str) -> tuple[list[str], list[str]]:
@@ -88,7 +89,10 @@ def try_out(model: Classifier, example: bool) -> None:
         )
     with st.expander("Classify a whole file"):
         if file := st.file_uploader(
-            "A table with a text column, or one text a line", [*TABLES, "txt"], key="texts"
+            "A table with a text column, or one text a line",
+            [*TABLES, "txt"],
+            key="texts",
+            max_upload_size=UPLOAD,
         ):
             table, column = uploaded(file, read_texts)
             kept = st.session_state.get("_predictions")
@@ -111,7 +115,9 @@ with left:
     kind = ui.choice("Labelled texts", kinds | {"upload": "Upload my own"}, "labelled")
     file = None
     if kind == "upload":
-        file = st.file_uploader("A table with the columns text and label", TABLES, key="labelled-file")
+        file = st.file_uploader(
+            "A table with the columns text and label", TABLES, key="labelled-file", max_upload_size=UPLOAD
+        )
     source = ui.edition_picker(space, "They are in", "from")
     targets = ui.editions_picker(space, "Learn for", "for", skip=source, all_up_to=24)
     pressed = st.button("Train", key="train", type="primary", disabled=kind == "upload" and not file)
