@@ -27,6 +27,7 @@ def parse() -> argparse.Namespace:
     add(
         "--attested", action="store_true", help="keep only the pairs whose two words are in the training text"
     )
+    add("--queries", type=Path, help="words for round trips, in place of the Swadesh test list")
     add("--oracles", nargs="+")
     add("--tasks", default="roundtrip,sentiment,translation,retrieval")
     add("--seeds", type=int, nargs="+", default=[0])
@@ -85,6 +86,7 @@ def main() -> None:
     if arguments.attested:
         dictionary = attested(dictionary, training)
     options = {"dictionary": dictionary, "labels": labels, "oracles": arguments.oracles}
+    options["queries"] = arguments.queries and arguments.queries.read_text().split()
 
     tables: list[pd.DataFrame] = []
     for spec in arguments.methods:

@@ -70,7 +70,8 @@ def bars(
     whiskers = None if low is None or high is None else np.clip([ours - low, high - ours], 0, None)
     axes.barh(places - shift, ours, thickness, xerr=whiskers, color=OURS, label="here", error_kw={"lw": 1})
     if paper is not None:
-        axes.barh(places + shift, pd.Series(paper).reindex(ours.index), thickness, color=PAPER, label="paper")
+        published = pd.Series(paper, dtype=float).reindex(ours.index)
+        axes.barh(places + shift, published, thickness, color=PAPER, label="paper")
         if not axes.figure.legends:
             axes.figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2)
     axes.set(title=title, yticks=places, yticklabels=list(ours.index), ylim=(len(ours) - 0.4, -0.6))
