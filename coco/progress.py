@@ -1,6 +1,7 @@
 """Progress of long work: a bar in a terminal or notebook, or calls to whoever listens."""
 
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -27,6 +28,9 @@ def track(items: Iterable[T], label: str, total: int | None = None) -> Iterator[
     if total is None and isinstance(items, Sized):
         total = len(items)
     listener = _listener.get()
+    if listener is None and threading.current_thread() is not threading.main_thread():
+        yield from items  # a step of some larger work, which has its own bar
+        return
     if listener is None:
         from tqdm import tqdm
 

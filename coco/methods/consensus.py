@@ -9,7 +9,6 @@ from itertools import combinations
 from zlib import crc32
 
 import numpy as np
-import pyarrow.compute as pc
 from scipy.sparse import csr_array, diags_array, hstack
 from threadpoolctl import threadpool_limits
 
@@ -19,6 +18,7 @@ from coco.corpus.corpus import Corpus
 from coco.corpus.edition import Edition
 from coco.corpus.languages import language_of
 from coco.errors import CocoError, require_at_least
+from coco.methods.citation import prominence, turn_away
 from coco.methods.kernels import Kernel, multiply, principal_sentences, ridge, tiles
 from coco.parallel import thread_map
 from coco.space.sentences import damped, softened
@@ -27,7 +27,8 @@ from coco.space.spelling import Spelling
 from coco.space.table import Table, encode, unit
 
 _REGRESSION_SENTENCES = 60_000  # a larger corpus is sampled for the regression; links use all of it
-P = dict(pw=0.6, cw=0.1, own=0.2, rounds=3, steps=5)
+_SUBSPACE_ROUNDS = 3
+_RIDGE_STEPS = 5
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Recipe:
     dimensions: int
     penalty: float
     context: float
-    brevity: float
+    citation: float
     seed: int
 
 
@@ -59,25 +60,25 @@ def consensus(
     dimensions: int = 512,
     pivots: int = 20,
     penalty: float = 1.0,
-    context: float = 0.33,
-    brevity: float = 0.4,
+    context: float = 0.5,
+    citation: float = 1.0,
 ) -> Space:
     """Learn a consensus space with a panel of up to `pivots` editions.
 
     `penalty` is the ridge penalty. `context` weighs a word's regression vector against its links.
-    `brevity` is the preference for short words, which tend to be dictionary forms.
+    `citation` is the strength of the preference for dictionary forms; 0 turns it off.
     """
     require_at_least(2, dimensions=dimensions, pivots=pivots)
     require_at_least(0.01, penalty=penalty)
-    require_at_least(0, context=context, brevity=brevity)
-    recipe = Recipe(dimensions, penalty, context, brevity, seed)
+    require_at_least(0, context=context, citation=citation)
+    recipe = Recipe(dimensions, penalty, context, citation, seed)
     members = {name: corpus.parts[name] for name in _choose_panel(corpus, pivots)}
     _require_overlap(corpus.parts, members)
     rows = np.flatnonzero(sum(part.lengths > 0 for part in members.values()))
     if len(rows) > _REGRESSION_SENTENCES:
         rows = np.sort(np.random.default_rng(seed).choice(rows, _REGRESSION_SENTENCES, replace=False))
     kernels = list(thread_map(partial(_kernel, rows=rows), members.values(), "Reading spellings"))
-    targets = encode(principal_sentences(kernels, dimensions, P["rounds"], seed))
+    targets = encode(principal_sentences(kernels, dimensions, _SUBSPACE_ROUNDS, seed))
     del kernels
     panel = _panel(recipe, members, rows, targets)
 
@@ -104,7 +105,9 @@ def add_edition(space: Space, draft: Corpus) -> Space:
         raise CocoError(f"The space already has an edition {taken[0]!r}. Give the new one another name.")
     order = np.array([draft.rows.get(sentence, -1) for sentence in space.corpus.ids])
     members = {name: space.corpus.parts[name] for name in space.settings["pivots"]}
-    together = without_copies(Corpus(space.corpus.ids, members | {n: p.take(order) for n, p in draft.parts.items()}))
+    together = without_copies(
+        Corpus(space.corpus.ids, members | {n: p.take(order) for n, p in draft.parts.items()})
+    )
     parts = {name: together.parts[name] for name in draft.editions}
     _require_overlap(parts, members)
     recipe = Recipe(**{key: space.settings[key] for key in Recipe.__annotations__})
@@ -143,15 +146,13 @@ def _require_overlap(parts: Mapping[str, Edition], pivots: Mapping[str, Edition]
             raise CocoError(f"{name} has no text under any sentence ID that the other editions have.")
 
 
-def _signs(count: int, dimensions: int, *key: int) -> np.ndarray:
-    """Random rows of ±1."""
-    bits = np.random.default_rng(key).integers(0, 256, (count, -(-dimensions // 8)), np.uint8)
-    return np.unpackbits(bits, axis=1, count=dimensions).view(np.int8) * np.int8(2) - np.int8(1)
-
-
 def _panel(recipe: Recipe, pivots: Mapping[str, Edition], rows: np.ndarray, targets: np.ndarray) -> Panel:
     words = sum(len(part.vocabulary) for part in pivots.values())
-    return Panel(recipe, pivots, rows, unit(targets), _signs(words, recipe.dimensions, recipe.seed))
+    # A bit generator's raw stream is the same in every NumPy release, so a saved space finds its axes again.
+    raw = np.random.PCG64(recipe.seed).random_raw((words, -(-recipe.dimensions // 64))).astype("<u8")
+    axes = np.unpackbits(raw.view(np.uint8), axis=1, count=recipe.dimensions).view(np.int8)
+    axes += axes - 1
+    return Panel(recipe, pivots, rows, unit(targets), axes)
 
 
 def _kernel(part: Edition, rows: np.ndarray) -> Kernel:
@@ -164,16 +165,14 @@ def _fit(panel: Panel, job: tuple[str, Edition, Mapping[str, csr_array]]) -> Tab
     recipe = panel.recipe
     present = np.flatnonzero(part.lengths[panel.rows])
     kernel = _kernel(part, panel.rows[present])
-    duals = ridge(kernel, panel.targets[present], recipe.penalty, P["steps"])
+    duals = ridge(kernel, panel.targets[present], recipe.penalty, _RIDGE_STEPS)
     context = softened(np.hstack([kernel.words(tile) for tile in tiles(duals)]))
     centre = unit(multiply(kernel.bags, context)).sum(axis=0) / np.float32(len(present) + 2)
 
-    vectors = unit(_link_vectors(panel, name, part, known) + np.float32(recipe.context) * unit(context))
-    # A long word leans toward a direction of its own, so that a short form wins a close contest.
-    lengths = pc.utf8_length(part.vocabulary).to_numpy()
-    kept = ((lengths / np.quantile(lengths, 0.1)).clip(1, 3) ** -recipe.brevity).astype(np.float32)[:, None]
-    own = _signs(len(lengths), recipe.dimensions, recipe.seed, crc32(name.encode()), 1)
-    vectors = kept * vectors + np.sqrt((1 - kept**2) / recipe.dimensions) * own
+    profiles, linked = _link_profiles(panel, name, part, known)
+    vectors = unit(unit(multiply(profiles, panel.axes)) + np.float32(recipe.context) * unit(context))
+    rng = np.random.default_rng([recipe.seed, crc32(name.encode())])
+    vectors = turn_away(vectors, prominence(part, linked, recipe.citation), rng)
 
     peaks = np.abs(duals).max(axis=1, initial=1e-20) / 127
     extras = {
@@ -185,13 +184,17 @@ def _fit(panel: Panel, job: tuple[str, Edition, Mapping[str, csr_array]]) -> Tab
     return Table(part.vocabulary, part.counts, weights, encode(vectors, np.int8), centre, extras)
 
 
-def _link_vectors(panel: Panel, name: str, part: Edition, known: Mapping[str, csr_array]) -> np.ndarray:
-    """For each word, the sum of the axes of the pivot words that it is linked to."""
-    blocks = []
+def _link_profiles(
+    panel: Panel, name: str, part: Edition, known: Mapping[str, csr_array]
+) -> tuple[csr_array, np.ndarray]:
+    """Words × pivot words, weighted by their links; and each word's mean links to a pivot, an occurrence."""
+    blocks, totals = [], []
     for pivot, other in panel.pivots.items():
-        if pivot == name:
-            links = diags_array(part.counts * (P["own"] + 0.8 / len(panel.pivots)))
+        if pivot == name:  # with few pivots, a word's own axis is most of what its translations share with it
+            links = diags_array(part.counts * (0.2 + 0.8 / len(panel.pivots)))
         else:
             links = known[pivot] if pivot in known else link_counts(part, other)
-        blocks.append(csr_array(links.power(P["pw"]) @ diags_array(other.counts ** -P["cw"])))
-    return unit(multiply(hstack(blocks, format="csr"), panel.axes))
+            totals.append(links.sum(axis=1))
+        # Damped, so that a second translation counts too, and a common pivot word a little less.
+        blocks.append(csr_array(links.power(0.6) @ diags_array(other.counts**-0.1)))
+    return hstack(blocks, format="csr"), np.mean(totals, axis=0) / part.counts

@@ -80,6 +80,8 @@ class Table:
 
 def positions(words: Sequence[str] | pa.Array, vocabulary: pa.Array) -> np.ndarray:
     """The position of each word in `vocabulary`, or -1."""
+    if len(words) == 1:  # a scan is quicker than hashing the vocabulary
+        return np.array([pc.index(vocabulary, words[0]).as_py()])
     return pc.index_in(pa.array(words, pa.string()), vocabulary).fill_null(-1).to_numpy()
 
 
