@@ -174,7 +174,14 @@ def main() -> None:
             return
         with timed("coco.load"):
             space = coco.load(options.space)
-        queries, start = Queries(space), time.perf_counter()
+        queries, source, trips = Queries(space), home_edition(space.editions), []
+        for _ in range(options.repeats if "queries" in parts else 0):
+            start = time.perf_counter()
+            space.roundtrip(queries.draw("word"), source)
+            trips.append(time.perf_counter() - start)
+        if trips:
+            say("space.roundtrip through all editions", trips)
+        start = time.perf_counter()
         with server(home, options.space) as url:
             page.goto(url)
             page.locator(".pair").first.wait_for()

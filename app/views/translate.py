@@ -18,16 +18,15 @@ word, source = ui.word_query(
 with columns[2]:
     editions = ui.editions_picker(space, "Into", skip=source)
 
-found = ui.ask(Space.translate, word, source, editions, 5)
-if found.empty:
+best = ui.ask(Space.translate, word, source, editions, 1)
+if best.empty:
     raise CocoError("These editions have no words in the space.")
-best = found.drop_duplicates("edition")
 target = (
     ui.recall("to")
     if ui.recall("to") in set(best.edition)
     else foreign_edition(best.edition.tolist(), source)
 )
-options = found[found.edition == target]
+options = ui.ask(Space.translate, word, source, target, 5)
 translation = ui.recall("as") if ui.recall("as") in set(options.word) else options.word.iloc[0]
 
 cards, sentences = st.columns([11, 9], gap="medium")
@@ -51,7 +50,7 @@ with cards:
         for row in best.to_dict("records")
     ]
     ui.panel(tag("div", "cards scroll", *drawn), "cards")
-    ui.downloads(found, "translations")
+    ui.downloads(lambda: space.translate(word, source, editions, 5), "translations")
 with sentences:
     alternatives = [
         tag(

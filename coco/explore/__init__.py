@@ -1,7 +1,6 @@
 """Exploring a space: evidence, splits and mergers, the term check, maps and figures. The app calls these."""
 
-from importlib import import_module
-from typing import Any
+from coco.lazy import on_first_use
 
 # Each name's module is imported on first use, so that a job's process loads only what it needs.
 _HOMES = {
@@ -23,8 +22,4 @@ _HOMES = {
 }
 __all__ = list(_HOMES)
 
-
-def __getattr__(name: str) -> Any:
-    if name in _HOMES:
-        return getattr(import_module(f"coco.explore.{_HOMES[name]}"), name)
-    raise AttributeError(f"module 'coco.explore' has no attribute {name!r}")
+__getattr__ = on_first_use(__name__, _HOMES)

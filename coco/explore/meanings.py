@@ -4,7 +4,6 @@ import pandas as pd
 
 from coco.explore.forms import inflects
 from coco.explore.renderings import Rendering, Usage, group, link, usage
-from coco.parallel import thread_map
 from coco.space.space import Editions, Space
 
 SAMPLE = 400  # a commoner word is judged on this many of its sentences
@@ -34,7 +33,7 @@ def splits(space: Space, word: str, source: str, editions: Editions = None) -> p
         ]
 
     by_edition = sorted(
-        thread_map(one, space.others(source, editions)), key=lambda rows: -rows[1][4] if rows[1:] else 0
+        map(one, space.others(source, editions)), key=lambda rows: -rows[1][4] if rows[1:] else 0
     )
     columns = ["edition", "word", "forms", "sentences", "share", "split"]
     return pd.DataFrame([row for rows in by_edition for row in rows], columns=columns)
@@ -61,7 +60,7 @@ def mergers(space: Space, word: str, source: str, editions: Editions = None) -> 
             if len(r.rows) >= _RECURRING and spelt not in r.forms and not inflects(spelt, r.forms[0])
         ]
 
-    rows = [row for rows in thread_map(one, space.others(source, editions)) for row in rows]
+    rows = [row for rows in map(one, space.others(source, editions)) for row in rows]
     columns = ["meaning", "meaning_forms", "edition", "word", "forms", "sentences", "share"]
     frame = pd.DataFrame(rows, columns=columns)
     spread = frame.groupby("meaning").edition.transform("size")

@@ -38,7 +38,7 @@ def main() -> None:
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     if hasattr(os, "nice"):
-        os.nice(5)  # pages come first
+        os.nice(15)  # pages come first
     task, scratch, arguments = json.loads(orders.readline())
     threading.Thread(target=_stop_when_ended, args=[orders, scratch], daemon=True).start()
     last_label, last_time = "", 0.0
