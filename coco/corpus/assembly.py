@@ -13,6 +13,7 @@ from coco.corpus.corpus import Corpus, Note
 from coco.corpus.edition import Edition, tokenize_edition
 from coco.corpus.formats.source import Source, Text
 from coco.corpus.languages import find_edition
+from coco.corpus.verses import is_verse
 from coco.errors import CocoError
 from coco.parallel import thread_map
 
@@ -47,6 +48,7 @@ def assemble(sources: Iterable[Source], editions: Sequence[str] | None, keep_tok
             f"{aligned[0].origin} has no sentence IDs, so it cannot be lined up with {keyed[0].origin}. "
             "Move one of them away, or choose with the `editions` option."
         )
+    _check_verse_ids(keyed)
     ids = _all_ids(keyed) if keyed else pa.array(np.arange(1, _line_count(aligned) + 1)).cast(pa.string())
     del keyed, aligned  # so that each edition is freed once its lined-up copy exists
     parts = thread_map(lambda name: _line_up(found.pop(name), ids), names)
@@ -93,6 +95,20 @@ def _line_count(aligned: list[_Read]) -> int:
     return max(
         int(np.flatnonzero(pc.binary_length(read.edition.text).to_numpy())[-1]) + 1 for read in aligned
     )
+
+
+def _check_verse_ids(keyed: list[_Read]) -> None:
+    """Refuse an edition that stands beside Bibles but spells its IDs so that none matches any other's."""
+    filled = [(read.origin, read.ids) for read in keyed if read.ids]
+    bible = next((origin for origin, ids in filled if is_verse(ids[0].as_py())), None)
+    for place, (origin, ids) in enumerate(filled):
+        if bible and not is_verse(ids[0].as_py()):
+            others = (other for _, other in filled[:place] + filled[place + 1 :])
+            if not any(pc.any(pc.is_in(ids, other)).as_py() for other in others):
+                raise CocoError(
+                    f"{origin} has IDs such as {ids[0].as_py()!r}, which match none of {bible}. "
+                    "Write verses as 40001001 or MAT 1:1, or leave the file out with the `editions` option."
+                )
 
 
 def _all_ids(keyed: list[_Read]) -> pa.Array:

@@ -8,6 +8,7 @@ from typing import Any
 from coco.errors import CocoError
 
 _COMMON_NAMES = {"greek": "ell", "farsi": "fas", "mandarin": "cmn", "punjabi": "pan", "slovene": "slv"}
+_COMMON_NAMES |= {"cantonese": "yue", "kiswahili": "swh", "pashto": "pus"}
 
 
 @cache
@@ -43,6 +44,32 @@ def language_name(edition: str) -> str:
     return re.sub(r" \(.*\)", "", record.name) if record else edition
 
 
+def editions_in(language: str, editions: Collection[str]) -> list[str]:
+    """The editions in a language, given by code or English name; failing those, the ones it may stand for."""
+    code, name = language_of(language), language.casefold()
+    if same := [e for e in editions if language_of(e) == code or language_name(e).casefold() == name]:
+        return same
+    if is_language(language):
+        return _varieties(language, editions)
+    qualified = [e for e in editions if is_language(e) and language_name(e).casefold().endswith(f" {name}")]
+    return qualified if len(set(map(language_of, qualified))) == 1 else []  # "Frisian" for Western Frisian
+
+
+def _varieties(language: str, editions: Collection[str]) -> list[str]:
+    """A macrolanguage stands for its standard form, and the reverse. Failing that, for a form named after it.
+
+    So Arabic is Standard Arabic before it is Egyptian Arabic, and Malay is never Indonesian.
+    """
+    from langcodes.data_dicts import MACROLANGUAGES, NORMALIZED_MACROLANGUAGES
+
+    standard = NORMALIZED_MACROLANGUAGES | {"nb": "no"}
+    tag, name = short_code(language_of(language)), language_name(language)
+    tags = {edition: short_code(language_of(edition)) for edition in editions}
+    return [e for e in editions if standard.get(tags[e]) == tag or standard.get(tag) == tags[e]] or [
+        e for e in editions if MACROLANGUAGES.get(tags[e]) == tag and name in language_name(e).split()
+    ]
+
+
 def find_edition(name: str, editions: Collection[str]) -> str:
     """The edition called `name` in any letter case, or else the first one in the language `name`."""
     if name in editions:
@@ -55,7 +82,6 @@ def find_edition(name: str, editions: Collection[str]) -> str:
         for edition in editions:  # the usual case, which need not load the table of languages
             if edition.casefold().startswith((f"{wanted}-", f"{wanted}_")):
                 return edition
-        for edition in editions:
-            if language_of(edition) == language_of(wanted) or language_name(edition).casefold() == wanted:
-                return edition
+        if found := editions_in(wanted, editions):
+            return found[0]
     raise CocoError(f"There is no edition {name!r}. The editions are: {', '.join(editions)}.")

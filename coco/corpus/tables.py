@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
 _SAMPLE = 200  # rows that show a table's shape
+_TITLE_ROWS = 10
 _CELLS = 20_000_000  # that a table may span, beyond a hundred for each byte of its file
 
 Row = tuple[int, list[str]]  # its number in the file, and its cells up to the last that has text
@@ -112,6 +113,7 @@ def _first_row(rows: list[Row]) -> int:
 def _text_rows(file: File, encoding: str) -> list[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
     lines = [line.replace("\r", " ") for line in file.lines(encoding)]
+    _blank_markdown(lines)
     candidates = "\t,;|" if file.suffix != ".csv" else ",;\t|"
     if lines and (stated := re.match(r'"?sep=(.)', lines[0], re.IGNORECASE)):
         candidates, lines[0] = stated[1], ""
@@ -119,6 +121,16 @@ def _text_rows(file: File, encoding: str) -> list[Row]:
     if width == 1 and file.suffix != ".csv":
         separator = "\t"
     return _tidy(_records(file, lines, separator, width))
+
+
+def _blank_markdown(lines: list[str]) -> None:
+    """Blank the code fence around a table that was copied from a page, and the rule under its header."""
+    last = next((index for index in reversed(range(len(lines))) if lines[index].strip()), 0)
+    for index, line in enumerate(lines[:_TITLE_ROWS]):
+        if re.fullmatch(r"(?:```|~~~) ?\w*", line.strip()) and lines[last].strip() in ("```", "~~~"):
+            lines[index] = lines[last] = ""
+        elif "|" in line and "---" in line and not line.strip("|-: "):
+            lines[index] = ""
 
 
 def _shape(lines: list[str], candidates: str) -> tuple[str, int]:

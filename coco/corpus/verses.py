@@ -16,6 +16,7 @@ BOOK_NUMBERS = {code: number for number, code in enumerate(BOOKS, 1)}
 BOOK_NUMBERS |= {alias: BOOK_NUMBERS[code] for alias, code in _ALIASES.items()}
 
 _REFERENCE = re.compile(r"(?:b\.)?(\w{3})[ .]+(\d{1,3})[:.](\d{1,3})", re.ASCII)
+_NUMBER = re.compile(r"(\d\d?)([.,'’\s]?)(\d{3})\2(\d{3})(?:[.,]0+)?")
 
 
 def verse_id(book: int, chapter: int, verse: int) -> str:
@@ -27,6 +28,22 @@ def parse_reference(reference: str) -> str | None:
     match = _REFERENCE.fullmatch(reference.strip())
     book = match and BOOK_NUMBERS.get(match[1].upper())
     return verse_id(book, int(match[2]), int(match[3])) if match and book else None
+
+
+def tidy_ids(cells: list[str]) -> list[str]:
+    """Turn references into verse IDs, and undo a spreadsheet's number formats: 12.0, 1001001, 40.001.001."""
+    ids = [parse_reference(cell) or cell for cell in cells]
+    verses = []
+    for key in ids:
+        match = _NUMBER.fullmatch(key)
+        if match and max(int(match[3]), int(match[4])) < 200:
+            verses.append(verse_id(int(match[1]), int(match[3]), int(match[4])))
+        elif key:
+            whole = all(re.fullmatch(r"[0-9]+\.0|", key) for key in ids)
+            return [key[:-2] for key in ids] if whole else ids
+        else:
+            verses.append("")
+    return verses
 
 
 def is_verse(sentence: str) -> bool:

@@ -81,6 +81,8 @@ def test_a_moses_prefix_picks_its_files_and_unchosen_editions_are_not_read(write
         ({"eng.txt.gz": gzip.compress(b"a\n" * 99)[:-9]}, "Could not read .*eng.txt.gz"),
         ({"eng.txt": "a\n", "spa.txt": "40001001\tb\n"}, "eng.txt has no sentence IDs"),
         ({"eng.txt": "40001001\ta\nbroken\n40001002\tb\n"}, "Line 2 of .*eng.txt"),
+        ({"eng.txt": "4.00E+07\ta\n4.00E+07\tb\n"}, r"Line 1 of .*eng.txt has the ID 4.00E\+07"),
+        ({"eng.txt": "40001001\ta\n", "spa.txt": "40:1:1\tb\n"}, "spa.txt has IDs such as '40:1:1'"),
         ({"eng.txt": "a\n", "vref.txt": "MRK 1:1\nMRK 1:2\n"}, "has 1 lines, but vref.txt has 2"),
         ({"eng.txt": "a\n", "eng.txt.gz": gzip.compress(b"a\n")}, "would both be"),
         ({"a.tmx": "<tmx><body><tu>"}, "a.tmx is damaged"),
@@ -94,6 +96,33 @@ def test_a_moses_prefix_picks_its_files_and_unchosen_editions_are_not_read(write
 def test_bad_files_are_named(read, files, message):
     with pytest.raises(CocoError, match=message):
         read(files)
+
+
+@pytest.mark.parametrize("name", ["fra.txt", "fra.tsv"])
+@pytest.mark.parametrize("line", ["{0}\t{1}\r\n", "{1}\t{0}\r\n"], ids=["ID first", "ID last"])
+@pytest.mark.parametrize(
+    "ids",
+    [
+        ("01001001", "40001002"),
+        ("1001001", "40001002"),
+        ("1.001.001", "40.001.002"),
+        ('"1,001,001"', '"40,001,002"'),
+        ("1\xa0001\xa0001,0", "40 001 002,0"),
+        ("０１００１００１", "40001002"),
+        ("GEN 1:1", "MAT 1:2"),
+    ],
+)
+def test_verse_ids_line_up_however_they_were_saved(read, name, line, ids):
+    rows = [("# language_name:", "French"), (ids[0], "Au début"), (ids[1], "Isaac")]
+    found = read({name: "".join(line.format(*row) for row in rows), "eng.txt": "40001002\tIsaac\n"})
+    assert found == {"eng": {"40001002": "Isaac"}, "fra": {"01001001": "Au début", "40001002": "Isaac"}}
+
+
+def test_a_catalogue_is_chosen_by_its_macrolanguage(read):
+    files = {
+        f"{code}.po": f'msgid "Open"\nmsgstr "{word}"\n' for code, word in [("nb", "Åpne"), ("de", "Auf")]
+    }
+    assert list(read(files, editions=["de", "no"])) == ["de", "nb"]
 
 
 @pytest.mark.parametrize("source", ["", "missing", "~no-such-user/text", "x" * 5000], ids=range(4))

@@ -35,8 +35,11 @@ ROWS = [["id", "eng", "nan"], [1, "Yes, tea; please", "NA"], [2.0, "None", "null
         ("a.txt", "eng\tnan\nYes, tea; please\tNA\nNone\tnull\n"),
         ("a.xlsx", workbook(cover=[["About"]], data=[["Phrases"], [], *ROWS])),
         ("a.xlsx", workbook(one=ROWS[:2], two=ROWS[::2])),
+        ("a.csv", '```csv\neng,nan\n"Yes, tea; please",NA\nNone,null\n```\n\n'),
+        ("a.txt", "Here it is:\n```\neng\tnan\nYes, tea; please\tNA\nNone\tnull\n```"),
+        ("a.csv", "| eng | nan |\n|---|:--|\n| Yes, tea; please | NA |\n| None | null |\n"),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_a_table_reads_alike_however_it_was_saved(read, name, content):
     assert read({name: content}) == EXPECTED
@@ -62,6 +65,7 @@ def test_id_is_indonesian_when_it_holds_sentences(read):
 
 def test_verse_ids_regain_their_zero(read):
     assert list(read({"a.csv": "id,eng,deu\n1001001,a,b\n"})["eng"]) == ["01001001"]
+    assert list(read({"a.csv": "id;eng;deu\n1.001.001;a;b\n"})["eng"]) == ["01001001"]
     assert list(read({"a.csv": "Book,Chapter,Verse,eng\nGen,1,2,a\n"})["eng"]) == ["01001002"]
 
 
@@ -82,8 +86,9 @@ def test_rows_with_one_id_are_both_kept_and_reported(write, texts):
         ("a.xlsx", "text", "not a readable .xlsx"),
         ("a.xlsx", workbook(one=ROWS, two=[["x", "y"], ["a", "b"]]), "sheets one, two"),
         ("a.xls", "text", "Save .* as .xlsx"),
+        ("spa.txt", "Ve ya\t1\nHola amigo\t2\n", "needs a header row"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_an_unclear_table_is_refused_with_the_cause(read, name, content, message):
     with pytest.raises(CocoError, match=message):

@@ -96,3 +96,27 @@ def test_editions_are_found_by_name_code_or_language():
     assert language_name("deu-elberfelder") == "German"
     with pytest.raises(CocoError, match="eng-kjv, eng-web"):
         find_edition("spa", editions)
+
+
+@pytest.mark.parametrize(
+    ("asked", "editions"),
+    [
+        (["ar", "ara", "Arabic", "standard arabic"], ["arz-x", "arb-vandyke"]),
+        (["ar", "arabic"], ["heb", "arz-x"]),
+        (["arabic"], ["arb-vandyke", "ara-x"]),
+        (["fa", "persian", "Farsi"], ["prs-x", "pes-old"]),
+        (["sw", "swahili"], ["swc", "swh"]),
+        (["no", "norwegian", "bokmål"], ["nno", "nob"]),
+        (["zh", "chinese", "mandarin"], ["yue", "cmn-cuv"]),
+        (["cmn", "mandarin"], ["ja", "zh_CN"]),
+        (["frisian"], ["nld", "fry"]),
+    ],
+)
+def test_a_broad_name_finds_its_standard_form(asked, editions):
+    assert {find_edition(name, editions) for name in asked} == {editions[-1]}
+
+
+@pytest.mark.parametrize("name", ["malay", "german", "cantonese", "arz", "nn", "frisian", ""])
+def test_a_related_language_is_no_substitute(name):
+    with pytest.raises(CocoError, match="no edition"):
+        find_edition(name, ["ind", "gsw", "zh", "arb", "nob", "fry", "frr"])

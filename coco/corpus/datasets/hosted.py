@@ -10,7 +10,7 @@ from coco.corpus.files import File
 from coco.corpus.formats.markup import read_ces
 from coco.corpus.formats.plain import read_ebible, read_vref
 from coco.corpus.formats.source import Source, listing
-from coco.corpus.languages import language_of
+from coco.corpus.languages import editions_in, language_of
 from coco.corpus.tables import read_cells
 from coco.errors import CocoError
 from coco.progress import track
@@ -79,7 +79,7 @@ def _in_languages(dataset: str, known: list[str], wanted: list[str]) -> list[str
     for code in wanted:
         found = [name for name in known if name.casefold() == code.casefold()]
         if not found and "-" not in code:
-            found = [name for name in known if name.startswith(f"{language_of(code)}-")]
+            found = editions_in(code, known)
         if not found:
             near = [name for name in known if name[:3] == language_of(code)]
             near = near or sorted({name[:3] for name in known})

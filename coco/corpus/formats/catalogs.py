@@ -14,7 +14,7 @@ import polib
 
 from coco.corpus.files import MAX_RATIO, File, undecodable
 from coco.corpus.formats.source import Source, Text
-from coco.corpus.languages import is_language, language_of
+from coco.corpus.languages import editions_in, is_language
 from coco.errors import CocoError
 
 _PLACEHOLDER = re.compile(
@@ -50,7 +50,7 @@ def _may_hold(file: File, wanted: Sequence[str]) -> bool:
     """False if the path alone shows that the file is in another language, so that it need not be parsed."""
     language = _language(file, "")
     certain = file.path.parent.name == "LC_MESSAGES" or (len(language) == 2 and is_language(language))
-    return not certain or language_of(language.lower()) in {language_of(name.lower()) for name in wanted}
+    return not certain or any(editions_in(name.lower(), [language.lower()]) for name in wanted)
 
 
 def _load(file: File, encoding: str) -> polib.POFile | polib.MOFile:

@@ -10,7 +10,7 @@ from coco.corpus.files import File
 from coco.corpus.formats.source import Source, Text, listing
 from coco.corpus.languages import is_language
 from coco.corpus.tables import as_text, read_cells
-from coco.corpus.verses import BOOK_NUMBERS, parse_reference, reference, verse_id
+from coco.corpus.verses import BOOK_NUMBERS, reference, tidy_ids, verse_id
 from coco.errors import CocoError
 
 _ID = re.compile(r"(?i)(?:\w+[ _-])?(?:id|key|no\.?|nr\.?|number)|#|sid|v?ref|reference|verse|index|line|row")
@@ -26,7 +26,9 @@ def table_sources(file: File, encoding: str, prefix: str) -> tuple[list[Source],
     cells = read_cells(file, encoding)
     sentences = [name for name in cells.names if name.endswith(tuple(".?!。？！")) or len(name) > 60]
     sentences = [name for name in sentences if not _ID.fullmatch(name)]
-    if not any(map(is_language, cells.names)) and (sentences or cells.names[0].isdecimal()):
+    ends = [] if _ID.fullmatch(cells.names[0]) else [cells.names[0], cells.names[-1]]  # where an ID may stand
+    numbered = any(tidy_ids([name])[0].isdecimal() for name in ends)
+    if (sentences or numbered) and not any(map(is_language, cells.names)):
         raise CocoError(f"{file} needs a header row that names each column's language or edition.")
     return _sources(str(file), dict(zip(cells.names, cells.columns, strict=True)), prefix)
 
@@ -46,7 +48,7 @@ def frame_sources(frame: Any) -> tuple[list[Source], list[Note]]:
     values = frame.astype(object).where(frame.notna(), None)
     columns = {name: [as_text(value).strip() for value in values.iloc[:, i]] for i, name in enumerate(names)}
     if frame.index.name or not pd.api.types.is_integer_dtype(frame.index):
-        return _sources("the DataFrame", columns, "", _tidy_ids([as_text(key) for key in frame.index]))
+        return _sources("the DataFrame", columns, "", tidy_ids([as_text(key) for key in frame.index]))
     return _sources("the DataFrame", columns, "")
 
 
@@ -95,17 +97,8 @@ def _take_ids(columns: dict[str, list[str]]) -> list[str] | None:
         else:
             keys = bool(named) or (coded == len(sample) and not is_language(name))
         if keys:
-            return _tidy_ids(columns.pop(name))
+            return tidy_ids(columns.pop(name))
     return None
-
-
-def _tidy_ids(cells: list[str]) -> list[str]:
-    """Undo what a spreadsheet does to numbers: 12.0 for 12, and verse IDs without their leading zero."""
-    ids = [parse_reference(cell) or cell for cell in cells]
-    if all(re.fullmatch(r"[0-9]+\.0|", key) for key in ids):
-        ids = [key[:-2] for key in ids]
-    verses = all(re.fullmatch(r"[0-9]{1,2}[01][0-9]{2}[01][0-9]{2}|", key) for key in ids)
-    return [key and key.zfill(8) for key in ids] if verses else ids
 
 
 def _place(book: str, chapter: str, verse: str) -> str:

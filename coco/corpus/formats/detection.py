@@ -77,7 +77,7 @@ def _kind(file: File, encoding: str) -> str:
     head = file.head(encoding)
     if usfm.book_of(head):
         return "usfm"
-    lines = [line.strip() for line in head.split("\n")[:200] if line.strip() and not line.startswith("#")]
+    lines = [line.strip() for line in plain.first_lines(head)]
     if file.suffix in TABLE_SUFFIXES:
         keyed = all(line.count("\t") <= 1 and plain.looks_keyed(line + "\t") for line in lines)
         return "keyed" if keyed and lines else "table"
