@@ -1,7 +1,8 @@
 """Coco learns one word space for many languages from sentence-aligned text."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from coco.lazy import on_first_use
 
 # Each public name's module is imported on first use, which keeps `import coco` instant.
 _HOMES = {
@@ -11,6 +12,8 @@ _HOMES = {
     "Space": "space.space",
     "add_edition": "methods.consensus",
     "check_corpus": "corpus.check",
+    "evaluate": "evaluate",
+    "explore": "explore",
     "induce_concepts": "concepts.anymalign",
     "load": "space.storage",
     "load_classifier": "classify.storage",
@@ -34,13 +37,7 @@ if TYPE_CHECKING:
     from coco.space.space import Space as Space
     from coco.space.storage import load as load
 
-
-def __getattr__(name: str) -> Any:
-    if name in _HOMES:
-        return getattr(import_module(f"coco.{_HOMES[name]}"), name)
-    if name in ("evaluate", "explore"):
-        return import_module(f"coco.{name}")
-    raise AttributeError(f"module 'coco' has no attribute {name!r}")
+__getattr__ = on_first_use(__name__, _HOMES)
 
 
 def __dir__() -> list[str]:

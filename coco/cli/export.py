@@ -27,13 +27,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="a glossary (.csv, .tsv, .xlsx), word2vec vectors (.txt, .vec, .bin) or a folder for the Projector",
     )
-    parser.add_argument("--format", choices=sorted(set(_FORMATS.values())), help="by default, what PATH suggests")
+    parser.add_argument(
+        "--format", choices=sorted(set(_FORMATS.values())), help="by default, what PATH suggests"
+    )
     parser.add_argument("--from", dest="source", metavar="EDITION", help="the glossary's first edition")
     parser.add_argument("--to", dest="target", metavar="EDITION", help="the glossary's second edition")
     parser.add_argument("-k", type=int, default=1, help="translations of each word in the glossary (1)")
     parser.add_argument("--min-count", type=int, default=2, help="leave rarer words out of the glossary (2)")
-    parser.add_argument("--editions", metavar="A,B", type=lambda names: names.split(","), help="whose vectors")
-    parser.add_argument("--words", type=int, default=1000, help="words of each edition for the Projector (1000)")
+    parser.add_argument(
+        "--editions", metavar="A,B", type=lambda names: names.split(","), help="whose vectors"
+    )
+    parser.add_argument(
+        "--words", type=int, default=1000, help="words of each edition for the Projector (1000)"
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -44,7 +50,9 @@ def run(arguments: argparse.Namespace) -> None:
         case "glossary":
             if not (arguments.source and arguments.target):
                 raise CocoError("A glossary needs --from EDITION and --to EDITION.")
-            write_table(space.lexicon(arguments.source, arguments.target, arguments.k, arguments.min_count), path)
+            write_table(
+                space.lexicon(arguments.source, arguments.target, arguments.k, arguments.min_count), path
+            )
         case "word2vec":
             space.export_word2vec(path, arguments.editions, binary=path.suffix.lower() == ".bin")
         case "projector":

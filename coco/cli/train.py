@@ -16,7 +16,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--method", default=DEFAULT, choices=METHODS, metavar="NAME", help=", ".join(METHODS))
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument(
-        "--set", type=_setting, action="append", default=[], metavar="NAME=VALUE", help="a setting of the method"
+        "--set",
+        type=_setting,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a setting of the method",
     )
 
 

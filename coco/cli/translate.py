@@ -11,7 +11,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("space", metavar="FOLDER", help="a saved space")
     parser.add_argument("word", metavar="WORD")
     parser.add_argument("--from", dest="source", required=True, metavar="EDITION")
-    parser.add_argument("--to", metavar="A,B", type=lambda names: names.split(","), help="by default, all the others")
+    parser.add_argument(
+        "--to", metavar="A,B", type=lambda names: names.split(","), help="by default, all the others"
+    )
     parser.add_argument("-k", type=int, help="words from each edition: 5 with --to, else 1")
 
 

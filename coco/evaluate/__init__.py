@@ -1,7 +1,6 @@
 """Evaluations: a model in, a DataFrame out. Scores and coverage are percentages."""
 
-from importlib import import_module
-from typing import Any
+from coco.lazy import on_first_use
 
 TASKS = ("roundtrip", "translation", "retrieval", "sentiment", "classification", "similarity", "qvec")
 
@@ -39,11 +38,7 @@ _HOMES = {
 }
 __all__ = list(_HOMES)
 
-
-def __getattr__(name: str) -> Any:
-    if name in _HOMES:
-        return getattr(import_module(f"coco.evaluate.{_HOMES[name]}"), name)
-    raise AttributeError(f"module 'coco.evaluate' has no attribute {name!r}")
+__getattr__ = on_first_use(__name__, _HOMES)
 
 
 def __dir__() -> list[str]:

@@ -17,11 +17,10 @@ _LEAST = 0.3  # no word keeps less of its cosines than this
 def prominence(edition: Edition, linked: np.ndarray, strength: float) -> np.ndarray:
     """The share of its cosines that each word keeps. `linked` is its mean links to a pivot, an occurrence."""
     words = edition.vocabulary.to_pylist()
-    ordered = sorted(words)
     lengths = np.array([len(word) for word in words])
-    longer = np.array(
-        [bisect_left(ordered, word + "\U0010ffff") - bisect_left(ordered, word) - 1 for word in words]
-    )
+    ordered, longer = sorted(words), np.zeros(len(words), int)
+    ends = [bisect_left(ordered, word + "\U0010ffff", at) - at - 1 for at, word in enumerate(ordered)]
+    longer[sorted(range(len(words)), key=words.__getitem__)] = ends
     score = strength * (
         -0.5 * lengths / lengths.mean()  # short,
         + 0.08 * np.log1p(longer * (lengths > 2))  # the beginning of other words,

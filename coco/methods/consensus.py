@@ -24,9 +24,11 @@ from coco.parallel import thread_map
 from coco.space.sentences import damped, softened
 from coco.space.space import Space
 from coco.space.spelling import Spelling
+from coco.space.spill import collect
 from coco.space.table import Table, encode, unit
 
 _REGRESSION_SENTENCES = 60_000  # a larger corpus is sampled for the regression; links use all of it
+_MOST_DIMENSIONS = 2048
 _SUBSPACE_ROUNDS = 3
 _RIDGE_STEPS = 5
 
@@ -71,6 +73,8 @@ def consensus(
     require_at_least(2, dimensions=dimensions, pivots=pivots)
     require_at_least(0.01, penalty=penalty)
     require_at_least(0, context=context, citation=citation)
+    if dimensions > _MOST_DIMENSIONS:
+        raise CocoError(f"dimensions must be at most {_MOST_DIMENSIONS:,}, not {dimensions:,}.")
     recipe = Recipe(dimensions, penalty, context, citation, seed)
     members = {name: corpus.parts[name] for name in _choose_panel(corpus, pivots)}
     _require_overlap(corpus.parts, members)
@@ -89,7 +93,9 @@ def consensus(
     for (first, second), links in zip(pairs, aligned, strict=True):
         linked[first][second], linked[second][first] = links, csr_array(links.T)
     jobs = [(name, part, linked[name]) for name, part in corpus.parts.items()]
-    tables = dict(zip(corpus.parts, thread_map(partial(_fit, panel), jobs, "Fitting editions"), strict=True))
+    size = dimensions * sum(len(part.vocabulary) + len(rows) for part in corpus.parts.values())
+    fitted = collect(thread_map(partial(_fit, panel), jobs, "Fitting editions"), size)
+    tables = dict(zip(corpus.parts, fitted, strict=True))
     settings = asdict(recipe) | {"pivots": list(members)}
     return Space(corpus, tables, settings=settings, extras={"targets": targets, "target_rows": rows})
 
@@ -142,7 +148,7 @@ def _choose_panel(corpus: Corpus, count: int) -> list[str]:
 def _require_overlap(parts: Mapping[str, Edition], pivots: Mapping[str, Edition]) -> None:
     voices = sum(part.lengths > 0 for part in pivots.values())
     for name, part in parts.items():
-        if name not in pivots and not np.any((part.lengths > 0) & (voices > 0)):
+        if not np.any((part.lengths > 0) & (voices > (name in pivots))):
             raise CocoError(f"{name} has no text under any sentence ID that the other editions have.")
 
 

@@ -3,6 +3,7 @@
 import inspect
 import pkgutil
 from dataclasses import replace
+from numbers import Integral, Real
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -18,13 +19,25 @@ def train(corpus: Corpus, method: str = DEFAULT, seed: int = 0, **settings: Any)
     """Learn a space from `corpus`. `settings` go to the method, whose defaults suit the corpus."""
     if method not in METHODS:
         raise CocoError(f"There is no method {method!r}. The methods are: {', '.join(METHODS)}.")
-    require_at_least(0, seed=seed)
     function = pkgutil.resolve_name(f"coco.methods.{METHODS[method]}")
-    known = list(inspect.signature(function).parameters)[1:]
-    if unknown := sorted(settings.keys() - set(known)):
+    known = dict(list(inspect.signature(function, eval_str=True).parameters.items())[1:])
+    if unknown := sorted(settings.keys() - known.keys()):
         raise CocoError(f"{method} has no setting {unknown[0]!r}. Its settings are: {', '.join(known)}.")
+    for name, value in (settings | {"seed": seed}).items():
+        _check_number(name, value, known[name].annotation)
+    require_at_least(0, seed=seed)
     corpus = trainable(corpus)
     # Methods bring their own threads. BLAS's would compete, and round differently with the core count.
     with threadpool_limits(1, "blas"):
         space = function(corpus, seed=seed, **settings)
     return replace(space, method=method, settings={**space.settings, "seed": seed})
+
+
+def _check_number(name: str, value: object, annotation: Any) -> None:
+    """Refuse text where a setting takes a number, and a fraction where it takes a count."""
+    if value is None and annotation in (int | None, float | None):
+        return
+    if annotation in (int, int | None) and not isinstance(value, Integral):
+        raise CocoError(f"{name} must be a whole number, not {value!r}.")
+    if annotation in (float, float | None) and not isinstance(value, Real):
+        raise CocoError(f"{name} must be a number, not {value!r}.")

@@ -6,11 +6,11 @@ import pandas as pd
 WEAK = 0.3
 
 # A logistic model of whether a dictionary lists the pair. benchmarks/confidence.py fits and checks it.
-_WEIGHTS = np.array([-3.0, 2.0, 1.0, 0.3, -0.2, 2.0])
+_WEIGHTS = np.array([-2.43, 2.56, -0.1, 0.36, -4.41, 2.64, 0.81, 0.38])
 
 
 def evidence(candidates: pd.DataFrame) -> np.ndarray:
-    """The model's inputs, a row a candidate. None depends on the scale of a method's cosines."""
+    """The model's inputs, a row a candidate. Cosines enter as ratios, so that any method's will do."""
     shared, here, there = (candidates[name].to_numpy(float) for name in ("shared", "here", "there"))
     lead = (candidates["score"] / candidates["rival"].clip(lower=0.01)).to_numpy(float).clip(0.3, 1.5) - 1
     return np.column_stack(
@@ -24,7 +24,7 @@ def evidence(candidates: pd.DataFrame) -> np.ndarray:
             lead.clip(max=0),
             lead >= 0,
         ]
-    )[:, : len(_WEIGHTS)]
+    )
 
 
 def confidence(candidates: pd.DataFrame) -> np.ndarray:

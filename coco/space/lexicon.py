@@ -12,10 +12,9 @@ _CHUNK = 512
 
 
 def candidates(
-    source: Table, target: Table, source_text: Edition, target_text: Edition, k: int, min_count: int
+    source: Table, target: Table, source_text: Edition, target_text: Edition, rows: np.ndarray, k: int
 ) -> pd.DataFrame:
-    """The `k` nearest target words to each source word seen `min_count` times, with their evidence."""
-    rows = np.flatnonzero(source.counts >= min_count)
+    """The `k` nearest target words to the source words at `rows`, with their evidence."""
     chunks = np.split(rows, range(_CHUNK, len(rows), _CHUNK))
     nearest = thread_map(lambda chunk: target.nearest(source.vectors(chunk), k + 1), chunks, "Translating")
     found, scores = map(np.concatenate, zip(*nearest, strict=True))

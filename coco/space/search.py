@@ -15,7 +15,7 @@ _CHUNK = 100_000  # sentences
 def sentence_codes(
     corpus: Corpus, tables: Mapping[str, Table], extras: Mapping[str, np.ndarray]
 ) -> np.ndarray:
-    """Each sentence's consensus target or, failing that, its mean vector in the first editions that have it."""
+    """Each sentence's consensus target, or else its mean vector in the first editions that have it."""
     codes = np.zeros((len(corpus), next(iter(tables.values())).codes.shape[1]), np.int16)
     lacking = np.arange(len(corpus))
     if "targets" in extras:

@@ -1,4 +1,4 @@
-"""Sentence vectors: sums over words, which come from the table or, in a consensus space, from a regression."""
+"""Sentence vectors: sums over words, taken from the table or, in a consensus space, from a regression."""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache

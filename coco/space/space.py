@@ -107,7 +107,7 @@ class Space:
             close = self.suggest(word, edition)
             hint = f" Did you mean: {', '.join(close)}?" if close else ""
             raise CocoError(f"No known words: {edition} does not have {word[:100]!r}.{hint}")
-        vectors = [table.weights[rows[0]] * unit(alike**6 @ table.vectors(rows)) for rows, alike in parts]
+        vectors = [table.weights[rows[0]] * unit(alike**16 @ table.vectors(rows)) for rows, alike in parts]
         basis = " ".join(table.vocabulary[rows[0]].as_py() for rows, _ in parts)
         likeness = min(float(alike[0]) for _, alike in parts)
         return Query(spelt, unit(np.sum(vectors, axis=0)), likeness < 1, basis, likeness)
@@ -163,7 +163,8 @@ class Space:
         """
         require_at_least(1, k=k)
         tables, texts = (self.table(source), self.table(target)), (self.corpus[source], self.corpus[target])
-        return lexicon.glossary(lexicon.candidates(*tables, *texts, k, min_count))
+        rows = np.flatnonzero(tables[0].counts >= min_count)
+        return lexicon.glossary(lexicon.candidates(*tables, *texts, rows, k))
 
     def nearest(self, words: Sequence[str], source: str, target: str, k: int = 1) -> list[list[str]]:
         """For each word, spelt as a token, the `k` nearest target words; none for an unknown word."""
@@ -228,7 +229,7 @@ class Space:
         return [token for token, row in zip(tokens, self.table(edition).find(tokens), strict=True) if row < 0]
 
     def search(self, text: str, source: str, targets: Editions = None, k: int = 10) -> pd.DataFrame:
-        """The `k` sentences closest in meaning to `text` in each target edition; by default, in all the others.
+        """The `k` sentences closest to `text` in each target edition; by default, in all the others.
 
         Columns: id, edition, score, text, guessed (the words of the query that were read by their spelling).
         """

@@ -1,6 +1,7 @@
 """Words as bags of character n-grams, which is how a word that training never saw gets a vector."""
 
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack
@@ -10,15 +11,11 @@ from coco.space.table import positions
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _FAMILIAR = 0.3  # a word with a smaller share of known n-grams is taken to be foreign or nonsense
-_ALIKE = 0.3  # the least cosine between two spellings that makes them relatives
+_ALIKE = 0.3  # the least cosine between two words' n-grams that makes them relatives
 
 
 def scale_rows(matrix: csr_array, factors: np.ndarray) -> csr_array:
     return csr_array(diags_array(factors.astype(np.float32)) @ matrix)
-
-
-def row_lengths(matrix: csr_array) -> np.ndarray:
-    return np.sqrt(matrix.power(2).sum(axis=1))
 
 
 class Spelling:
@@ -47,14 +44,18 @@ class Spelling:
         return self._weighted(self._bags(owners[met], columns[met], rows)), (rows >= 0) | (share >= _FAMILIAR)
 
     def relatives(self, word: str, k: int = 5) -> tuple[np.ndarray, np.ndarray]:
-        """Up to `k` of the edition's words that are spelt like `word`, with the cosine of the spellings."""
+        """Up to `k` of the edition's words that are spelt like `word`, with their likeness from 0 to 1."""
         grams = slice(len(self.keys))
         query, known = self.features([word])[0][:, grams].sign(), self.known[:, grams].sign()
         size = max(len(_ngrams([word], self.sizes)[0]), 1)
         cosines = (known @ query.toarray()[0]) / np.sqrt(size * np.diff(known.indptr).clip(1))
-        best = np.argsort(-cosines, kind="stable")[:k]
-        best = best[cosines[best] >= _ALIKE]
-        return best, cosines[best]
+        close = np.argsort(-cosines, kind="stable")[:30]
+        close = np.sort(close[cosines[close] >= _ALIKE])  # commonest first, to settle ties
+        alike = np.array(
+            [SequenceMatcher(None, word, other).ratio() for other in self.vocabulary.take(close).to_pylist()]
+        )
+        best = np.argsort(-alike, kind="stable")[:k]
+        return close[best], alike[best]
 
     def _bags(self, owners: np.ndarray, columns: np.ndarray, rows: np.ndarray) -> csr_array:
         def ones(at: tuple[np.ndarray, np.ndarray], width: int) -> csr_array:

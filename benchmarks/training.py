@@ -1,6 +1,6 @@
-"""Time Co+Co with its defaults, beside gensim on the S-ID lines of the same corpus.
+"""Time Co+Co or consensus with its defaults, beside gensim on the S-ID lines of the same corpus.
 
-    python benchmarks/co_co.py CORPUS [--editions FILE] [--held-out FILE] [--save FOLDER]
+    python benchmarks/training.py CORPUS [--method NAME] [--editions FILE] [--held-out FILE] [--save FOLDER]
 
 gensim reads its lines from a file with a worker on every core. It runs a few epochs, and the time is scaled
 to the paper's 100; writing the file and counting its vocabulary are left out. Coco's kernels are compiled
@@ -11,7 +11,7 @@ import argparse
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from scipy.sparse import vstack
 
@@ -43,6 +43,7 @@ def gensim_epoch(corpus: Corpus, epochs: int) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", help="a folder, a file or a data set's name")
+    parser.add_argument("--method", default="coco")
     parser.add_argument("--editions", type=Path, help="a file of edition names")
     parser.add_argument("--held-out", type=Path, help="a file of sentence IDs to leave out")
     parser.add_argument("--save", type=Path, help="a folder for the space")
@@ -57,19 +58,23 @@ def main() -> None:
     corpus, seconds = timed(lambda: coco.read_corpus(arguments.corpus, editions).drop(held_out or []))
     tokens = sum(len(part.tokens) for part in corpus.parts.values())
     print(f"{corpus}, {tokens:,} tokens, {thread_count()} threads\nReading: {seconds:.1f} s")
-    coco.train(corpus.keep(corpus.ids[:: max(1, len(corpus) // 50)]), "coco", samples=1, epochs=1)
+    method = arguments.method
+    quick: dict[str, Any] = (
+        {"samples": 1, "epochs": 1} if method == "coco" else {"pivots": 2, "dimensions": 64}
+    )
+    coco.train(corpus.keep(corpus.ids[:: max(1, len(corpus) // 50)]), method, **quick)
 
-    space, ours = timed(lambda: coco.train(corpus, "coco"))
-    print(f"Co+Co: {ours:.1f} s, {space.concepts}, {space.settings}")
+    space, ours = timed(lambda: coco.train(corpus, method))
+    print(f"{method}: {ours:.1f} s, {space.concepts or space}, {space.settings}")
     if arguments.save:
         print(f"Saving: {timed(lambda: space.save(arguments.save))[1]:.1f} s")
-    if arguments.samples:
+    if arguments.samples and method == "coco":
         concepts, seconds = timed(lambda: coco.induce_concepts(corpus, samples=arguments.samples))
         print(f"Anymalign: {arguments.samples / seconds:,.0f} subsamples a second, {concepts.settings}")
     if arguments.gensim_epochs:
         epoch = gensim_epoch(corpus, arguments.gensim_epochs)
         print(f"gensim: {epoch:.2f} s an epoch, scaled to {100 * epoch:.0f} s for 100")
-        print(f"Co+Co is {100 * epoch / ours:.0f} times faster")
+        print(f"{method} is {100 * epoch / ours:.0f} times faster")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,32 @@
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import coco
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_the_wheel_lists_every_package():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    folders = {
+        path.parent.relative_to(ROOT) for top in ("coco", "app") for path in (ROOT / top).rglob("*.py")
+    }
+    assert {
+        "coco." + ".".join(folder.parts) if folder.parts[0] == "app" else ".".join(folder.parts)
+        for folder in folders
+    } <= set(listed)
+
+
+@pytest.mark.parametrize("package", [coco, coco.evaluate, coco.explore])
+def test_every_public_name_exists(package):
+    assert all(getattr(package, name) for name in package.__all__)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_in_the_docs_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
