@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=Path,
         required=True,
         metavar="PATH",
-        help="a glossary (.csv, .tsv, .xlsx), word2vec vectors (.txt, .vec, .bin) or a folder for the Projector",
+        help="a glossary (.csv, .tsv, .xlsx), word2vec (.txt, .vec, .bin) or a folder for the Projector",
     )
     parser.add_argument(
         "--format", choices=sorted(set(_FORMATS.values())), help="by default, what PATH suggests"

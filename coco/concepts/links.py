@@ -23,7 +23,7 @@ def choose_pivots(corpus: Corpus, count: int) -> list[str]:
 
     def rank(name: str) -> tuple[float, float]:
         part = corpus.parts[name]
-        return -min(covered[name], full), len(part.vocabulary) / max(len(part.tokens), 1)
+        return -min(float(covered[name]), float(full)), len(part.vocabulary) / max(len(part.tokens), 1)
 
     return sorted(corpus.parts, key=rank)[:count]
 

@@ -188,7 +188,7 @@ def _advance(
     residual: np.ndarray,
     direction: np.ndarray,
     image: np.ndarray,
-    penalty: float,
+    penalty: np.float32,
     rz: np.ndarray,
 ) -> None:
     """With q = image + penalty p and step = rz / pᵀq, set a += step p and r −= step q in each column."""
