@@ -126,9 +126,13 @@ def marked_up(served):
 )
 def test_markup_is_shown_literally(page, go, marked_up, path):
     word = MARKUP[2]
-    go(f"{path}?{urlencode(marked_up | dict.fromkeys(['word', 'text', 'terms'], word) | {'view': 'near'})}")
+    go(
+        f"{path}?{urlencode(marked_up | dict.fromkeys(['word', 'text', 'terms'], word) | {'projection': 'pca'})}"
+    )
     main = page.get_by_test_id("stMain")
     expect(main).to_contain_text("<i>deu" if path in ("languages", "library") else word)
+    if path in ("map", "languages"):
+        page.locator(".chart[data-drawn]").wait_for()
     if path in ("", "meanings", "concepts", "roundtrip", "search", "map"):
         shown = main.inner_text() + " ".join(page.locator("svg text").all_text_contents())
         assert sum(piece in shown for piece in MARKUP) >= 4
