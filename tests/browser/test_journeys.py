@@ -126,9 +126,8 @@ def marked_up(served):
 )
 def test_markup_is_shown_literally(page, go, marked_up, path):
     word = MARKUP[2]
-    go(
-        f"{path}?{urlencode(marked_up | dict.fromkeys(['word', 'text', 'terms'], word) | {'projection': 'pca'})}"
-    )
+    query = marked_up | dict.fromkeys(["word", "text", "terms"], word) | {"projection": "pca"}
+    go(f"{path}?{urlencode(query)}")
     main = page.get_by_test_id("stMain")
     expect(main).to_contain_text("<i>deu" if path in ("languages", "library") else word)
     if path in ("map", "languages"):
