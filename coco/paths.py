@@ -18,8 +18,12 @@ def bundled(name: str) -> Path:
     return package / name if (package / name).is_dir() else package.parent / name
 
 
-def space_folder(corpus: str | Path, method: str) -> Path:
-    """A free folder among the saved spaces, named after the corpus and the method."""
-    stem = f"{Path(corpus).resolve().name.lstrip('.').partition('.')[0] or 'corpus'}-{method}"
-    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    return next(folder for name in names if not (folder := home() / "spaces" / name).exists())
+def library() -> Path:
+    """The folder of the spaces that the dashboard lists."""
+    return home().absolute() / "spaces"
+
+
+def free_folder(name: str) -> Path:
+    """A place in the library: `name`, numbered if it is taken."""
+    folders = (library() / (name if number == 1 else f"{name}-{number}") for number in count(1))
+    return next(folder for folder in folders if not folder.exists())

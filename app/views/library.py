@@ -4,7 +4,8 @@ import streamlit as st
 
 import ui
 from coco.corpus.languages import language_name
-from coco.explore.library import Saved, delete, library
+from coco.explore.library import Saved, delete
+from coco.paths import library
 from ui import tag
 from ui.spaces import all_spaces, method_name
 

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from coco.errors import CocoError
-from coco.paths import bundled
+from coco.paths import bundled, library
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +17,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from streamlit.web.cli import main as streamlit
 
-    from coco.explore.library import library
     from coco.space.storage import read_manifest
 
     if arguments.space:

@@ -2,12 +2,14 @@
 
 import argparse
 import json
+import re
+from pathlib import Path
 
 import coco
 from coco.atomic import check_replaceable
 from coco.cli.options import add_corpus_arguments, corpus_from
 from coco.methods import DEFAULT, METHODS
-from coco.paths import space_folder
+from coco.paths import free_folder
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +33,8 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.output:
         check_replaceable(arguments.output, MANIFEST)
     space = coco.train(corpus_from(arguments), arguments.method, arguments.seed, **dict(arguments.set))
-    folder = arguments.output or space_folder(arguments.corpus, arguments.method)
+    stem, *_ = [*re.findall(r"[\w-]+", Path(arguments.corpus).resolve().name), "corpus"]
+    folder = arguments.output or free_folder(f"{stem}-{arguments.method}")
     space.save(folder)
     print(f"Saved {len(space.editions)} editions in {folder}")
 

@@ -1,7 +1,6 @@
 """The spaces saved under Coco's home folder."""
 
 import hashlib
-import itertools
 import json
 import re
 import shutil
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from coco.errors import CocoError
-from coco.paths import home
+from coco.paths import free_folder, home, library
 from coco.space.storage import MANIFEST, read_manifest
 
 
@@ -27,10 +26,6 @@ class Saved(NamedTuple):
     fingerprint: str = ""  # equal for spaces that were trained on the same corpus
     credit: str = ""
     problem: str = ""  # why it cannot be opened
-
-
-def library() -> Path:
-    return home().absolute() / "spaces"
 
 
 def describe(folder: Path) -> Saved:
@@ -66,12 +61,8 @@ def safe_name(name: str) -> str:
 
 def shelve(folder: Path, name: str) -> str:
     """Move a saved space into the library, and return its name there: `name`, numbered if it is taken."""
-    stem = safe_name(name)
     library().mkdir(parents=True, exist_ok=True)
-    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-    free = next(name for name in names if not (library() / name).exists())
-    folder.rename(library() / free)
-    return free
+    return folder.rename(free_folder(safe_name(name))).name
 
 
 def delete(saved: Saved) -> None:

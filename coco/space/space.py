@@ -149,12 +149,9 @@ class Space:
         self, query: Query, editions: list[str], k: int
     ) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
         """Each edition with the rows and cosines of its `k` nearest words."""
-
-        def nearest(edition: str) -> tuple[str, np.ndarray, np.ndarray]:
+        for edition in editions:
             (rows,), (scores,) = self.tables[edition].nearest(query.vector[None], k)
-            return edition, rows, scores
-
-        return map(nearest, editions)
+            yield edition, rows, scores
 
     def lexicon(self, source: str, target: str, k: int = 1, min_count: int = 2) -> pd.DataFrame:
         """A glossary: the `k` best translations of each source word seen `min_count` times, commonest first.
