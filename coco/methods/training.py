@@ -17,6 +17,8 @@ from coco.space.space import Space
 
 def train(corpus: Corpus, method: str = DEFAULT, seed: int = 0, **settings: Any) -> Space:
     """Learn a space from `corpus`. `settings` go to the method, whose defaults suit the corpus."""
+    if not isinstance(corpus, Corpus):
+        raise CocoError("train takes a corpus. Read one first, with coco.read_corpus.")
     if method not in METHODS:
         raise CocoError(f"There is no method {method!r}. The methods are: {', '.join(METHODS)}.")
     function = pkgutil.resolve_name(f"coco.methods.{METHODS[method]}")

@@ -36,10 +36,10 @@ class Regression:
 
     def vectors(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """What each word adds to a sentence, and whether it is spelt like the edition's words."""
-        features, familiar = self.spelling.features(words)
+        features = self.spelling.features(words)
         used = np.unique(features.indices)
         by_feature = csr_array(self.spelling.known[:, used].T) @ self._by_word
-        return softened(features[:, used] @ by_feature), familiar
+        return softened(features[:, used] @ by_feature), self.spelling.familiar(words)
 
 
 @lru_cache(maxsize=4)

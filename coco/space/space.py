@@ -27,6 +27,11 @@ Editions = str | Iterable[str] | None
 _LONGEST_PHRASE = 20  # tokens of a query that count
 
 
+def _as_text(value: Any) -> str:
+    """What a user gave, as valid text. A table's empty cell is an empty text."""
+    return "" if pd.isna(value) is True else str(value).encode(errors="replace").decode()
+
+
 class Query(NamedTuple):
     word: str  # as the edition's tokeniser spells it
     vector: np.ndarray
@@ -95,7 +100,7 @@ class Space:
 
     def query(self, word: str, edition: str) -> Query:
         """Look up a word or phrase as a user typed it. An unknown one is refused, with suggestions."""
-        edition = self.edition(edition)
+        edition, word = self.edition(edition), _as_text(word)
         table, tokens = self.tables[edition], self.corpus[edition].tokenizer(word)
         spelt = " ".join(tokens)
         for spelling in (word, spelt):
@@ -141,7 +146,7 @@ class Space:
                 there = part.rows_with(text)
                 found.append((text, score, rival, table.counts[row], here[there].sum(), len(there), edition))
         frame = pd.DataFrame(found, columns=["word", "score", "rival", "count", "shared", "there", "edition"])
-        sure = confidence(frame.assign(here=here.sum())) * query.likeness
+        sure = confidence(frame.assign(here=here.sum())) * query.likeness**4
         frame = frame.assign(confidence=sure, weak=sure < WEAK, guessed=query.guessed)
         return frame[["word", "score", "confidence", "weak", "count", "shared", "edition", "guessed"]]
 
@@ -217,7 +222,9 @@ class Space:
         from coco.space.sentences import embed_tokens
 
         part = self.corpus[edition]
-        sentences = [part.tokenizer(text) for text in ([texts] if isinstance(texts, str) else texts)]
+        sentences = [
+            part.tokenizer(_as_text(text)) for text in ([texts] if isinstance(texts, str) else texts)
+        ]
         return embed_tokens(sentences, part, self.table(edition))
 
     def unseen(self, text: str, edition: str) -> list[str]:
@@ -233,7 +240,7 @@ class Space:
         require_at_least(1, k=k)
         vector = self.embed([text], source)
         if not vector.any():
-            raise CocoError(f"No known words: {self.edition(source)} has none of {text[:100]!r}.")
+            raise CocoError(f"No known words: {self.edition(source)} has none of {_as_text(text)[:100]!r}.")
         guessed = " ".join(self.unseen(text, source)) if self.table(source).spells else ""
         scores, found = cosines(vector, self._sentence_codes)[0], []
         for edition in self.others(source, targets):

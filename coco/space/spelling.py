@@ -10,8 +10,8 @@ from coco.corpus.edition import Edition
 from coco.space.table import positions
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
-_FAMILIAR = 0.3  # a word with a smaller share of known n-grams is taken to be foreign or nonsense
-_ALIKE = 0.3  # the least cosine between two words' n-grams that makes them relatives
+_FAMILIAR = 0.2  # a word with a smaller share of known n-grams is taken to be foreign or nonsense
+_ALIKE = 0.8  # the least share of their letters, in order, that relatives have in common
 
 
 def scale_rows(matrix: csr_array, factors: np.ndarray) -> csr_array:
@@ -33,28 +33,40 @@ class Spelling:
         self.weights = (-np.log(share.clip(1e-9, 0.99))).astype(np.float32) ** np.float32(0.9)
         self.known = self._weighted(bags)  # the edition's own words × features
 
-    def features(self, words: Sequence[str]) -> tuple[csr_array, np.ndarray]:
-        """Words × features, and for each word whether it is spelt like the edition's words."""
-        owners, hashes = _ngrams(words, self.sizes)
-        columns = np.searchsorted(self.keys, hashes)
-        met = columns < len(self.keys)
-        met[met] = self.keys[columns[met]] == hashes[met]
-        rows = positions(words, self.vocabulary)
-        share = np.bincount(owners, met, len(words)) / np.bincount(owners, minlength=len(words)).clip(1)
-        return self._weighted(self._bags(owners[met], columns[met], rows)), (rows >= 0) | (share >= _FAMILIAR)
+    def features(self, words: Sequence[str]) -> csr_array:
+        """Words × features."""
+        owners, columns = self._look_up(words, self.sizes)
+        return self._weighted(
+            self._bags(owners[columns >= 0], columns[columns >= 0], positions(words, self.vocabulary))
+        )
+
+    def familiar(self, words: Sequence[str]) -> np.ndarray:
+        """Whether each word is the edition's, or spelt like its words. The shortest n-grams prove nothing."""
+        owners, columns = self._look_up(words, self.sizes[-2:])
+        share = np.bincount(owners, columns >= 0, len(words)) / np.bincount(
+            owners, minlength=len(words)
+        ).clip(1)
+        return (share >= _FAMILIAR) | (positions(words, self.vocabulary) >= 0)
+
+    def _look_up(self, words: Sequence[str], sizes: range) -> tuple[np.ndarray, np.ndarray]:
+        """The word and the column of each n-gram; -1 for one that the edition lacks."""
+        owners, hashes = _ngrams(words, sizes)
+        columns = np.searchsorted(self.keys, hashes).clip(max=len(self.keys) - 1)
+        return owners, np.where(self.keys[columns] == hashes, columns, -1)
 
     def relatives(self, word: str, k: int = 5) -> tuple[np.ndarray, np.ndarray]:
         """Up to `k` of the edition's words that are spelt like `word`, with their likeness from 0 to 1."""
         grams = slice(len(self.keys))
-        query, known = self.features([word])[0][:, grams].sign(), self.known[:, grams].sign()
+        query, known = self.features([word])[:, grams].sign(), self.known[:, grams].sign()
         size = max(len(_ngrams([word], self.sizes)[0]), 1)
         cosines = (known @ query.toarray()[0]) / np.sqrt(size * np.diff(known.indptr).clip(1))
         close = np.argsort(-cosines, kind="stable")[:30]
-        close = np.sort(close[cosines[close] >= _ALIKE])  # commonest first, to settle ties
+        close = np.sort(close[cosines[close] > 0])  # commonest first, to settle ties
         alike = np.array(
             [SequenceMatcher(None, word, other).ratio() for other in self.vocabulary.take(close).to_pylist()]
         )
         best = np.argsort(-alike, kind="stable")[:k]
+        best = best[alike[best] >= _ALIKE]
         return close[best], alike[best]
 
     def _bags(self, owners: np.ndarray, columns: np.ndarray, rows: np.ndarray) -> csr_array:

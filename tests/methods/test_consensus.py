@@ -86,6 +86,13 @@ def test_nonsense_gets_no_vector(space, text):
         space.translate(text, "eng")
 
 
+def test_another_word_that_ends_alike_is_no_misspelling():
+    space = coco.train(coco.Corpus.from_texts({"eng": ["outer", "water"], "deu": ["äußere", "Wasser"]}))
+    assert space.translate("watter", "eng").word[0] == "wasser"
+    with pytest.raises(coco.CocoError, match="No known words"):
+        space.translate("computer", "eng")
+
+
 def test_only_the_planted_translation_is_confident(space):
     found = space.translate(spell(20, "eng"), "eng", "deu", k=3)
     assert list(found.weak) == [False, True, True]

@@ -61,7 +61,7 @@ def test_unknown_words_and_editions_get_help(space):
         space.translate("moon", "eng", k=0)
 
 
-@pytest.mark.parametrize("text", ["zzqx", "", " ?! "])
+@pytest.mark.parametrize("text", ["zzqx", "", " ?! ", None, float("nan"), "\udc80"])
 def test_nothing_is_invented_for_no_known_words(space, text):
     assert not space.embed([text], "eng").any()
     for ask in (space.search, space.translate, space.roundtrip):
