@@ -17,6 +17,7 @@ _HOMES = {
     "induce_concepts": "concepts.anymalign",
     "load": "space.storage",
     "load_classifier": "classify.storage",
+    "on_cluster": "cluster",
     "read_corpus": "corpus.reading",
     "train": "methods.training",
     "train_classifier": "classify.training",
@@ -26,6 +27,7 @@ __all__ = list(_HOMES)
 if TYPE_CHECKING:
     from coco.classify.storage import load_classifier as load_classifier
     from coco.classify.training import train_classifier as train_classifier
+    from coco.cluster import on_cluster as on_cluster
     from coco.concepts.anymalign import induce_concepts as induce_concepts
     from coco.concepts.table import Concepts as Concepts
     from coco.corpus.check import check_corpus as check_corpus

@@ -26,20 +26,27 @@ def thread_map(function: Callable[[T], R], items: Iterable[T], label: str | None
 
     Only a few items run ahead of the reader, so memory stays flat and Ctrl-C waits for those alone.
     """
-    results = _in_order(function, items)
+    return with_progress(_on_threads(function, items), items, label)
+
+
+def with_progress(results: Iterator[R], items: Iterable[T], label: str | None) -> Iterator[R]:
     return track(results, label, len(items) if isinstance(items, Sized) else None) if label else results
 
 
-def _in_order(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-    threads = thread_count()
-    pool = ThreadPoolExecutor(threads)
+def in_order(submit: Callable[[T], Future[R]], items: Iterable[T], ahead: int) -> Iterator[R]:
+    """The results of the futures that `submit` makes, with at most `ahead` waiting."""
     pending: deque[Future[R]] = deque()
-    try:
-        for item in items:
-            pending.append(pool.submit(function, item))
-            if len(pending) > 2 * threads:
-                yield pending.popleft().result()
-        while pending:
+    for item in items:
+        pending.append(submit(item))
+        if len(pending) > ahead:
             yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
+
+
+def _on_threads(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    pool = ThreadPoolExecutor(thread_count())
+    try:
+        yield from in_order(lambda item: pool.submit(function, item), items, 2 * thread_count())
     finally:
         pool.shutdown(cancel_futures=True)

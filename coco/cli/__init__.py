@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from coco.cluster import on_cluster
 from coco.errors import CocoError
 
 COMMANDS = {
@@ -32,8 +33,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             if name in argv[:1]:  # only the chosen command pays for its imports
                 module = import_module(f"coco.cli.{name}")
                 module.configure(command)
+                if name in ("train", "evaluate"):
+                    command.add_argument("--scheduler", metavar="ADDRESS", help="of a Dask cluster to use")
         arguments = parser.parse_args(argv or ["--help"])
-        return module.run(arguments) or 0
+        with on_cluster(getattr(arguments, "scheduler", None)):
+            return module.run(arguments) or 0
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0

@@ -9,7 +9,7 @@ import coco
 from coco.atomic import check_replaceable
 from coco.cli.options import add_corpus_arguments, corpus_from
 from coco.methods import DEFAULT, METHODS
-from coco.paths import free_folder
+from coco.paths import free_folder, library
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,11 +28,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from coco.methods.training import require_room_to_save
     from coco.space.storage import MANIFEST
 
     if arguments.output:
         check_replaceable(arguments.output, MANIFEST)
-    space = coco.train(corpus_from(arguments), arguments.method, arguments.seed, **dict(arguments.set))
+    corpus, settings = corpus_from(arguments), dict(arguments.set)
+    require_room_to_save(corpus, arguments.method, settings, arguments.output or library())
+    space = coco.train(corpus, arguments.method, **{"seed": arguments.seed} | settings)
     stem, *_ = [*re.findall(r"[\w-]+", Path(arguments.corpus).resolve().name), "corpus"]
     folder = arguments.output or free_folder(f"{stem}-{arguments.method}")
     space.save(folder)

@@ -12,6 +12,7 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
+from coco.cluster import spread_map
 from coco.concepts.collecting import Collection
 from coco.concepts.sampling import Found, Stream, align, draw, make_stream
 from coco.concepts.table import Concepts
@@ -70,7 +71,7 @@ def sample_concepts(
     block = min(BLOCK, max(20, 200 * BLOCK // len(corpus.editions)))
     work = partial(sample_block, stream, min_editions, max_ngram, seed)
     total = None if samples is None else -(-int(samples) // block)
-    results = track(thread_map(work, _blocks(samples, block)), "Sampling concepts", total)
+    results = track(spread_map(work, _blocks(samples, block)), "Sampling concepts", total)
     for found, (_, size) in zip(results, _blocks(samples, block), strict=True):
         collection.add(found)
         drawn += size

@@ -36,6 +36,11 @@ class Edition:
     tokenizer: Tokenizer
     read_text: Callable[[], pa.Array]  # a call, so that a saved space reads text only when it is shown
 
+    def __reduce__(self) -> tuple[type[Edition], tuple[object, ...]]:
+        """For a cluster's workers, which cannot read this machine's files."""
+        text = self.read_text()
+        return Edition, (self.vocabulary, self.tokens, self.offsets, self.tokenizer, lambda: text)
+
     @cached_property
     def text(self) -> pa.Array:
         """The sentences as written; "" where the edition lacks one."""

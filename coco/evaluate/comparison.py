@@ -7,12 +7,12 @@ from typing import Any
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from coco.cluster import spread_map
 from coco.corpus.corpus import Corpus
 from coco.errors import CocoError
 from coco.evaluate.reports import report
 from coco.methods import DEFAULT, METHODS
 from coco.methods.training import train
-from coco.parallel import thread_map
 from coco.progress import reporting
 from coco.space.interface import Translator
 
@@ -52,7 +52,7 @@ def sweep(
     if not work:
         raise CocoError("A sweep needs at least one run and one seed.")
     with threadpool_limits(1, "blas"):  # else the first run to end would lift the limit for the others
-        return pd.concat(thread_map(partial(_run, training, options), work, "Runs"), ignore_index=True)
+        return pd.concat(spread_map(partial(_run, training, options), work, "Runs"), ignore_index=True)
 
 
 def _run(training: Corpus, options: Mapping[str, Any], run: Run) -> pd.DataFrame:

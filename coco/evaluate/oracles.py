@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import orth, svdvals
 
+from coco.cluster import spread_map
 from coco.corpus.corpus import Corpus
 from coco.corpus.datasets.download import GITHUB, cache_folder, download
 from coco.corpus.files import File
 from coco.corpus.languages import language_of
 from coco.errors import CocoError
 from coco.evaluate.scoring import percent, shared_space, source_edition, spelt
-from coco.parallel import thread_map
 from coco.space.interface import Translator
 from coco.space.table import unit
 
@@ -53,7 +53,7 @@ def qvec(
             tasks.append((edition, file))
     if not tasks:
         raise CocoError("There is no QVEC oracle for any of the model's languages.")
-    rows = [row for found in thread_map(partial(_score_oracle, model), tasks) for row in found]
+    rows = [row for found in spread_map(partial(_score_oracle, model), tasks) for row in found]
     return pd.DataFrame(rows, columns=["edition", "measure", "score", "chance", "coverage", "items"])
 
 

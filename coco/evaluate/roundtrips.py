@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from coco.cluster import spread_map
 from coco.evaluate.queries import Queries, roundtrip_queries
 from coco.evaluate.scoring import KING_JAMES, interval, percent, source_edition, target_editions
-from coco.parallel import thread_map
 from coco.space.interface import Translator
 from coco.space.space import Editions
 
@@ -36,7 +36,7 @@ def roundtrip_detail(
         str(home): dict(zip(group["query"], group["forms"], strict=True))
         for home, group in asked.groupby("source", sort=False)
     }
-    trips = thread_map(partial(_through, model, groups), targets, "Round trips")
+    trips = spread_map(partial(_through, model, groups), targets, "Round trips")
     columns = ["query", "source", "edition", "known", "via", "back", *MEASURES]
     detail = pd.DataFrame([row for rows in trips for row in rows], columns=columns)
     return detail.astype(dict.fromkeys(MEASURES, float))

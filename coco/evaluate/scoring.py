@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from coco.cluster import spread_map
 from coco.corpus.corpus import Corpus
 from coco.corpus.languages import language_of
 from coco.corpus.tokenizer import BREAK
 from coco.errors import CocoError
-from coco.parallel import thread_map
 from coco.paths import bundled
 from coco.space.interface import Translator
 from coco.space.space import Editions, Space
@@ -83,7 +83,7 @@ def across(
     A model that is one space is prepared once. BILING has a space, and so a preparation, for each target.
     """
     prepared = prepare(model) if isinstance(model, Space) else None
-    return list(thread_map(partial(_score_one, model, source, prepare, score, prepared), targets, label))
+    return list(spread_map(partial(_score_one, model, source, prepare, score, prepared), targets, label))
 
 
 def _score_one(

@@ -4,12 +4,12 @@ from functools import partial
 
 import pandas as pd
 
+from coco.cluster import spread_map
 from coco.corpus.corpus import Corpus
 from coco.corpus.languages import language_of
 from coco.errors import CocoError, require_at_least
 from coco.evaluate.dictionaries import default_dictionary
 from coco.evaluate.scoring import percent, source_edition, spelt, target_editions
-from coco.parallel import thread_map
 from coco.space.interface import Translator
 from coco.space.space import Editions
 
@@ -42,7 +42,7 @@ def translation(
             f"The dictionary leads from {', '.join(dictionary.source.unique())} to "
             f"{', '.join(dictionary.target.unique())}, and not from {source} to any of the other editions."
         )
-    rows = thread_map(partial(_translate, model, source, k), tasks, "Translation")
+    rows = spread_map(partial(_translate, model, source, k), tasks, "Translation")
     return pd.DataFrame(rows, columns=["edition", "score", "coverage", "items"])
 
 

@@ -12,22 +12,23 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack
 from threadpoolctl import threadpool_limits
 
+from coco.cluster import spread_map
 from coco.concepts.links import choose_pivots, link_counts
 from coco.corpus.copies import without_copies
 from coco.corpus.corpus import Corpus
 from coco.corpus.edition import Edition
 from coco.corpus.languages import language_of
 from coco.errors import CocoError, require_at_least
+from coco.methods.checkpoints import Arrays, each_once, stages
 from coco.methods.citation import prominence, turn_away
 from coco.methods.kernels import Kernel, multiply, principal_sentences, ridge, tiles
+from coco.methods.room import REGRESSION_SENTENCES, require_disk, vector_bytes
 from coco.parallel import thread_map
 from coco.space.sentences import damped, softened
 from coco.space.space import Space
 from coco.space.spelling import Spelling
-from coco.space.spill import collect
 from coco.space.table import Table, encode, unit
 
-_REGRESSION_SENTENCES = 60_000  # a larger corpus is sampled for the regression; links use all of it
 _MOST_DIMENSIONS = 2048
 _SUBSPACE_ROUNDS = 3
 _RIDGE_STEPS = 5
@@ -79,8 +80,8 @@ def consensus(
     members = {name: corpus.parts[name] for name in _choose_panel(corpus, pivots)}
     _require_overlap(corpus.parts, members)
     rows = np.flatnonzero(sum(part.lengths > 0 for part in members.values()))
-    if len(rows) > _REGRESSION_SENTENCES:
-        rows = np.sort(np.random.default_rng(seed).choice(rows, _REGRESSION_SENTENCES, replace=False))
+    if len(rows) > REGRESSION_SENTENCES:
+        rows = np.sort(np.random.default_rng(seed).choice(rows, REGRESSION_SENTENCES, replace=False))
     kernels = list(thread_map(partial(_kernel, rows=rows), members.values(), "Reading spellings"))
     targets = encode(principal_sentences(kernels, dimensions, _SUBSPACE_ROUNDS, seed))
     del kernels
@@ -89,13 +90,20 @@ def consensus(
     # Links are symmetric, so two pivots are aligned once.
     pairs = list(combinations(members, 2))
     linked: dict[str, dict[str, csr_array]] = {name: {} for name in corpus.parts}
-    aligned = thread_map(lambda pair: link_counts(members[pair[0]], members[pair[1]]), pairs, "Linking words")
+    aligned = spread_map(lambda pair: link_counts(members[pair[0]], members[pair[1]]), pairs, "Linking words")
     for (first, second), links in zip(pairs, aligned, strict=True):
         linked[first][second], linked[second][first] = links, csr_array(links.T)
     jobs = [(name, part, linked[name]) for name, part in corpus.parts.items()]
-    size = dimensions * sum(len(part.vocabulary) + len(rows) for part in corpus.parts.values())
-    fitted = collect(thread_map(partial(_fit, panel), jobs, "Fitting editions"), size)
-    tables = dict(zip(corpus.parts, fitted, strict=True))
+    with stages(corpus, recipe, list(members)) as folder:
+        if folder:
+            kept = sum(path.stat().st_size for path in folder.iterdir())
+            require_disk(vector_bytes(corpus, "consensus", dimensions) - kept, folder)
+        fitted = each_once(
+            folder, lambda done: spread_map(partial(_fit, panel), jobs[done:], "Fitting editions")
+        )
+    tables = {
+        name: _table(part, arrays) for (name, part), arrays in zip(corpus.parts.items(), fitted, strict=True)
+    }
     settings = asdict(recipe) | {"pivots": list(members)}
     return Space(corpus, tables, settings=settings, extras={"targets": targets, "target_rows": rows})
 
@@ -122,7 +130,7 @@ def add_edition(space: Space, draft: Corpus) -> Space:
     with threadpool_limits(1, "blas"):
         for name, part in parts.items():
             links = thread_map(partial(link_counts, part), members.values(), f"Linking {name}")
-            tables[name] = _fit(panel, (name, part, dict(zip(members, links, strict=True))))
+            tables[name] = _table(part, _fit(panel, (name, part, dict(zip(members, links, strict=True)))))
     corpus = replace(space.corpus, parts=ChainMap(parts, space.corpus.parts))  # type: ignore[arg-type]
     return replace(space, corpus=corpus, tables=ChainMap(tables, space.tables))  # type: ignore[arg-type]
 
@@ -165,8 +173,8 @@ def _kernel(part: Edition, rows: np.ndarray) -> Kernel:
     return Kernel(damped(part.matrix()[rows]), Spelling(part).known)
 
 
-def _fit(panel: Panel, job: tuple[str, Edition, Mapping[str, csr_array]]) -> Table:
-    """The table of one edition, given whichever of its links to the pivots are known already."""
+def _fit(panel: Panel, job: tuple[str, Edition, Mapping[str, csr_array]]) -> Arrays:
+    """The arrays of one edition's table, given whichever of its links to the pivots are known already."""
     name, part, known = job
     recipe = panel.recipe
     present = np.flatnonzero(part.lengths[panel.rows])
@@ -181,13 +189,19 @@ def _fit(panel: Panel, job: tuple[str, Edition, Mapping[str, csr_array]]) -> Tab
     vectors = turn_away(vectors, prominence(part, linked, recipe.citation), rng)
 
     peaks = np.abs(duals).max(axis=1, initial=1e-20) / 127
-    extras = {
+    return {
+        "weights": np.linalg.norm(context, axis=1),
+        "codes": encode(vectors, np.int8),
+        "centre": centre,
         "duals": np.rint(duals / peaks[:, None]).astype(np.int8),
         "dual_scales": peaks * kernel.scales,
         "dual_rows": panel.rows[present].astype(np.int32),
     }
-    weights = np.linalg.norm(context, axis=1)
-    return Table(part.vocabulary, part.counts, weights, encode(vectors, np.int8), centre, extras)
+
+
+def _table(part: Edition, arrays: Arrays) -> Table:
+    extras = {name: array for name, array in arrays.items() if name.startswith("dual")}
+    return Table(part.vocabulary, part.counts, arrays["weights"], arrays["codes"], arrays["centre"], extras)
 
 
 def _link_profiles(

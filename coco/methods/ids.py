@@ -1,5 +1,6 @@
 """S-ID, C-ID and Co+Co (Dufter, Zhao and Schütze): words learn from sentence IDs, concept IDs or both."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +14,7 @@ from coco.concepts.table import Concepts
 from coco.corpus.corpus import Corpus
 from coco.corpus.edition import Edition
 from coco.errors import CocoError, require_at_least
+from coco.methods.checkpoints import concepts_once, stages
 from coco.methods.skipgram import id_space, resolve
 from coco.space.space import Space
 from coco.space.table import positions
@@ -59,8 +61,10 @@ def coco(
 ) -> Space:
     """Co+Co: both kinds of line. `min_count` applies to the sentence lines alone."""
     min_count, settings = _threshold(corpus, min_count), _settings(corpus, dimensions, epochs, rate, trainer)
-    concepts = _concepts(corpus, concepts, samples, seconds, min_editions, max_ngram, seed)
-    return _learn(corpus, concepts, min_count, seed, settings)
+    sampling = samples, seconds, min_editions, max_ngram, seed
+    with stages(corpus, *sampling) if concepts is None else nullcontext() as folder:
+        found = concepts_once(folder, lambda: _concepts(corpus, concepts, *sampling))
+        return _learn(corpus, found, min_count, seed, settings)
 
 
 def cid(

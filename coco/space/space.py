@@ -51,6 +51,10 @@ class Space:
     extras: Mapping[str, np.ndarray] = field(default_factory=dict)  # a method's own arrays
     read_concepts: Callable[[], Concepts | None] = lambda: None
 
+    def __reduce__(self) -> tuple[type[Space], tuple[object, ...]]:
+        """What a cluster's workers need to evaluate the space: no open file, no cache and no concepts."""
+        return Space, (self.corpus, self.tables, self.method, self.settings, self.extras)
+
     def __repr__(self) -> str:
         return f"<Space: {self.method}, {len(self.tables):,} editions, {self.dimensions} dimensions>"
 

@@ -209,6 +209,10 @@ class _OnDemand(Mapping[str, T]):
     def __init__(self, stored: _Stored, read: Callable[[str], T]) -> None:
         self.stored, self.read = stored, cache(read)
 
+    def __reduce__(self) -> tuple[type, tuple[dict[str, T]]]:
+        """A cluster's workers cannot read this machine's files, so they get the values."""
+        return dict, (dict(self),)
+
     def __getitem__(self, name: str) -> T:
         return self.read(name)
 

@@ -84,7 +84,7 @@ def test_training_without_a_folder_never_replaces_a_saved_space(run):
         ("train corpus --set size=3", "no setting 'size'"),
         ("train corpus --set dimensions=many", "dimensions must be a whole number"),
         ("train corpus --set dimensions=2.5", "dimensions must be a whole number"),
-        ("train corpus --set dimensions=1000000", "at most"),
+        ("train corpus --set dimensions=5000", "at most"),
         ("train corpus --editions eng", "two editions"),
         ("export space -o words.csv", "--from"),
     ],

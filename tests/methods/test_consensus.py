@@ -52,7 +52,7 @@ def test_editions_outside_the_panel_meet_through_it():
 
 
 def test_a_corpus_too_large_for_the_regression_is_sampled(monkeypatch):
-    monkeypatch.setattr("coco.methods.consensus._REGRESSION_SENTENCES", 400)
+    monkeypatch.setattr("coco.methods.consensus.REGRESSION_SENTENCES", 400)
     monkeypatch.setattr("coco.concepts.links._BATCH", 20_000)
     space = coco.train(corpus_of("eng", "deu"), dimensions=128)
     assert accuracy(space) > 0.95
@@ -116,14 +116,6 @@ def test_a_new_edition_joins_a_saved_space_and_moves_nothing(space, tmp_path):
     assert accuracy(larger, "eng", "spa") == 1
     assert retrieval(larger, "spa") > 0.98
     assert larger.corpus.text("spa", "7") == TEXTS["spa"][7]
-
-
-def test_tables_that_wait_on_disk_are_the_same(space, monkeypatch):
-    monkeypatch.setattr("coco.space.spill._SHARE", 0)
-    spilt = coco.train(space.corpus)
-    assert not spilt.table("fra").codes.flags.writeable
-    assert np.array_equal(spilt.vectors("fra"), space.vectors("fra"))
-    assert np.array_equal(spilt.embed(TEXTS["fra"], "fra"), space.embed(TEXTS["fra"], "fra"))
 
 
 def test_a_partial_draft_joins_too(space):

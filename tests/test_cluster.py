@@ -1,0 +1,65 @@
+import os
+import signal
+
+import numpy as np
+import pytest
+from distributed import LocalCluster
+from pandas.testing import assert_frame_equal
+
+import coco
+from coco.cli import main
+from coco.cluster import spread_map
+from coco.progress import reporting
+from planted import cipher_corpus
+
+CORPUS = cipher_corpus(8, 200)
+
+
+@pytest.fixture(scope="module")
+def address():
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
+        yield cluster.scheduler_address
+
+
+def test_concepts_are_the_same_on_a_cluster(address):
+    with coco.on_cluster(address):
+        there = coco.induce_concepts(CORPUS, samples=3000)
+    assert there.table.equals(coco.induce_concepts(CORPUS, samples=3000).table)
+
+
+def test_evaluations_and_sweeps_are_the_same_on_a_cluster(address, tmp_path):
+    train, test = coco.evaluate.split(CORPUS.select(["eng", "deu", "fra"]))
+    coco.train(train, dimensions=32).save(tmp_path)
+
+    def scores():
+        space, runs = coco.load(tmp_path), {size: {"dimensions": size} for size in (8, 16)}
+        sweep = coco.evaluate.sweep(train, runs, tasks=["roundtrip"])
+        return coco.evaluate.roundtrip(space), coco.evaluate.retrieval(space, test), sweep
+
+    with coco.on_cluster(address):
+        there = scores()
+    for remote, local in zip(there, scores(), strict=True):
+        assert_frame_equal(remote, local)
+
+
+def test_a_killed_worker_changes_nothing(address):
+    with coco.on_cluster(address):
+        workers = set(spread_map(lambda _: os.getpid(), range(8)))
+        assert os.getpid() not in workers
+        doomed = [min(workers)]
+
+        def kill_one(label, done, total):
+            if (label, done) == ("Fitting editions", 1):
+                os.kill(doomed.pop(), signal.SIGKILL)
+
+        with reporting(kill_one):
+            there = coco.train(CORPUS, dimensions=64)
+    assert not doomed
+    here = coco.train(CORPUS, dimensions=64)
+    assert all(np.array_equal(there.vectors(name), here.vectors(name)) for name in CORPUS.editions)
+
+
+def test_a_bad_address_gets_a_sentence(capsys):
+    assert main(["train", "nothing", "--scheduler", "nonsense://x"]) == 1
+    assert "No Dask scheduler answers" in capsys.readouterr().err
