@@ -18,7 +18,7 @@ test-browser: .venv/installed-dev
 	$(BIN)/pytest -m browser tests/browser
 
 test-notebooks: .venv/installed-dev .venv/installed-lab
-	$(BIN)/pytest -m notebooks tests/test_notebooks.py
+	$(BIN)/pytest -m notebooks tests/test_notebooks.py tests/test_project.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

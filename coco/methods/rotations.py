@@ -90,7 +90,8 @@ def align_mat_mpsr(vectors: Sequence[np.ndarray], preset: Preset, seed: int) -> 
     tried = [_play(vectors, everyone, everyone, start, preset, rng, "Multilingual training")]
     for _ in track(range(_REFINEMENTS), "Refining"):
         tried.append(_mpsr([rows[: preset.matched_words] for rows in vectors], tried[-1], preset, rng))
-    best = max(tried, key=lambda maps: _mean_quality(vectors, maps, preset))
+    # Only refined maps compete. The start was chosen by this very criterion, and would win as MUSE's result.
+    best = max(tried[1:], key=lambda maps: _mean_quality(vectors, maps, preset))
     return [rows @ matrix for rows, matrix in zip(vectors, best, strict=True)]
 
 
