@@ -1,9 +1,12 @@
 import os
 import signal
+import socket
+import subprocess
+import sys
 
 import numpy as np
 import pytest
-from distributed import LocalCluster
+from distributed import Client
 from pandas.testing import assert_frame_equal
 
 import coco
@@ -17,9 +20,25 @@ CORPUS = cipher_corpus(8, 200)
 
 @pytest.fixture(scope="module")
 def address():
-    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
-        yield cluster.scheduler_address
+    """A scheduler and two workers, started as a user would start them."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    address = f"tcp://127.0.0.1:{port}"
+    private = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    worker = ["worker", address, "--nthreads", "1", "--no-nanny"]
+    processes = [
+        subprocess.Popen([sys.executable, "-m", "dask", *command, *private])
+        for command in (["scheduler", "--port", str(port)], worker, worker)
+    ]
+    try:
+        with Client(address, timeout=120, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield address
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
 
 
 def test_concepts_are_the_same_on_a_cluster(address):
