@@ -13,11 +13,20 @@ _PARTIAL = ".partial-"
 
 
 @contextmanager
-def _staging(target: Path, beside: Path) -> Iterator[Path]:
+def writing(target: Path) -> Iterator[None]:
+    """Turn a failure in the block, such as a full disk, into a message that names `target`."""
+    try:
+        yield
+    except OSError as error:
+        raise CocoError(f"Could not write {target}: {error.strerror or error}.") from error
+
+
+@contextmanager
+def staging(target: Path, beside: Path) -> Iterator[Path]:
     """A hidden scratch folder in `beside`. Those that a killed process left there are cleared away."""
     from filelock import FileLock, Timeout
 
-    try:
+    with writing(target):
         beside.mkdir(parents=True, exist_ok=True)
         for busy in beside.glob(f"{_PARTIAL}*/in-use"):
             with suppress(Timeout, OSError), FileLock(busy.with_name("lock"), timeout=0):
@@ -25,8 +34,6 @@ def _staging(target: Path, beside: Path) -> Iterator[Path]:
         with tempfile.TemporaryDirectory(prefix=_PARTIAL, dir=beside) as name, FileLock(Path(name) / "lock"):
             (Path(name) / "in-use").mkdir()
             yield Path(name) / "in-use"
-    except OSError as error:
-        raise CocoError(f"Could not write {target}: {error.strerror or error}.") from error
 
 
 def _put(new: Path, target: Path) -> None:
@@ -41,7 +48,7 @@ def _put(new: Path, target: Path) -> None:
 def new_file(path: str | Path) -> Iterator[Path]:
     """Give a path to write, which replaces `path` once the block has ended well."""
     target = Path(path).expanduser()
-    with _staging(target, target.parent) as scratch:
+    with staging(target, target.parent) as scratch:
         yield scratch / target.name
         _put(scratch / target.name, target)
 
@@ -65,7 +72,7 @@ def new_folder(path: str | Path, marker: str) -> Iterator[Path]:
     """
     target = Path(path).expanduser().resolve()
     check_replaceable(target, marker)
-    with _staging(target, target if target.exists() else target.parent) as scratch:
+    with staging(target, target if target.exists() else target.parent) as scratch:
         (new := scratch / "new").mkdir()
         yield new
         if not target.exists():

@@ -1,7 +1,6 @@
 """Where Coco keeps things."""
 
 import os
-from itertools import count
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -21,9 +20,3 @@ def bundled(name: str) -> Path:
 def library() -> Path:
     """The folder of the spaces that the dashboard lists."""
     return home().absolute() / "spaces"
-
-
-def free_folder(name: str) -> Path:
-    """A place in the library: `name`, numbered if it is taken."""
-    folders = (library() / (name if number == 1 else f"{name}-{number}") for number in count(1))
-    return next(folder for folder in folders if not folder.exists())

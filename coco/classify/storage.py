@@ -111,7 +111,7 @@ def _read_bags(path: Path, editions: list[dict[str, Any]], labels: int) -> BagSc
         for group, entry in enumerate(editions):
             row = file.read_row_group(group)
             words, glosses, pieces, rarity, flat = (row[column][0].values for column in _COLUMNS)
-            tokenizer = Tokenizer(**entry["tokenizer"] | {"clitics": tuple(entry["tokenizer"]["clitics"])})
+            tokenizer = Tokenizer.from_saved(entry["tokenizer"])
             rarity = rarity.to_numpy().reshape(len(pieces))
             features[entry["name"]] = Features(entry["kind"], tokenizer, words, pieces, rarity, glosses)
             weights[entry["name"]] = flat.to_numpy().reshape(len(pieces), labels)

@@ -33,8 +33,6 @@ def main(argv: Sequence[str] | None = None) -> int:
             if name in argv[:1]:  # only the chosen command pays for its imports
                 module = import_module(f"coco.cli.{name}")
                 module.configure(command)
-                if name in ("train", "evaluate"):
-                    command.add_argument("--scheduler", metavar="ADDRESS", help="of a Dask cluster to use")
         arguments = parser.parse_args(argv or ["--help"])
         with on_cluster(getattr(arguments, "scheduler", None)):
             return module.run(arguments) or 0

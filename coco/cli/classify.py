@@ -89,15 +89,13 @@ def _check(arguments: Namespace, saved: bool) -> None:
 def _train(arguments: Namespace) -> Classifier:
     from coco.classify.files import read_labelled
     from coco.classify.training import train_classifier
-    from coco.space.storage import MANIFEST, load
+    from coco.space.storage import is_space, load
 
     columns = arguments.text_column, arguments.label_column
     texts, labels = read_labelled(arguments.labelled, *columns, arguments.encoding)
-    is_space = (Path(arguments.corpus).expanduser() / MANIFEST).is_file()
-    base = load(arguments.corpus) if is_space else corpus_from(arguments)
-    targets = (
-        [name.strip() for name in arguments.editions.split(",")] if is_space and arguments.editions else None
-    )
+    saved = is_space(arguments.corpus)
+    base = load(arguments.corpus) if saved else corpus_from(arguments)
+    targets = arguments.editions if saved else None
     if arguments.target:
         target = base.edition(arguments.target)
         if not arguments.save and target != base.edition(arguments.source):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from coco import evaluate
-from coco.cli.options import add_corpus_arguments, corpus_from
+from coco.cli.options import add_corpus_arguments, add_scheduler_argument, corpus_from
 from coco.errors import CocoError
 from coco.methods import DEFAULT
 
@@ -36,18 +36,19 @@ def configure(parser: ArgumentParser) -> None:
     add("--ratings", metavar="FILE", nargs="+", help="rows of two words and their similarity")
     add("--oracles", metavar="FILE", nargs="+", help="QVEC oracles")
     add("-o", "--output", metavar="FILE", help="also write the scores as .csv, .tsv or .xlsx")
+    add_scheduler_argument(parser)
 
 
 def run(arguments: Namespace) -> int:
     import pandas as pd
 
-    from coco.space.storage import MANIFEST
+    from coco.space.storage import is_space
     from coco.spreadsheet import table_bytes, write_table
 
     options = _options(arguments)
     if arguments.output:
         table_bytes(pd.DataFrame(), Path(arguments.output).suffix.lower())  # a wrong ending stops here
-    saved = (Path(arguments.corpus).expanduser() / MANIFEST).is_file()
+    saved = is_space(arguments.corpus)
     tables: list[pd.DataFrame] = []
     for method, table in (_score_space if saved else _compare)(arguments, options):
         print(f"\n{method}" if tables else method, _text(table), sep="\n", flush=True)
@@ -98,11 +99,10 @@ def _score_space(arguments: Namespace, options: dict[str, Any]) -> Iterator[tupl
     if arguments.method:
         raise CocoError(f"{arguments.corpus} is a trained space. To compare methods, give a corpus.")
     space = load(arguments.corpus)
-    editions = arguments.editions and [name.strip() for name in arguments.editions.split(",")]
     test = None
     if arguments.test:
         test = corpus_from(Namespace(**vars(arguments) | {"corpus": arguments.test, "editions": None}))
-    yield space.method, evaluate.report(space, test, editions=editions, **options)
+    yield space.method, evaluate.report(space, test, editions=arguments.editions, **options)
 
 
 def _compare(arguments: Namespace, options: dict[str, Any]) -> Iterator[tuple[str, pd.DataFrame]]:

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 import coco
+from coco.cli.options import names
 from coco.errors import CocoError
 
 _FORMATS = {
@@ -34,9 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--to", dest="target", metavar="EDITION", help="the glossary's second edition")
     parser.add_argument("-k", type=int, default=1, help="translations of each word in the glossary (1)")
     parser.add_argument("--min-count", type=int, default=2, help="leave rarer words out of the glossary (2)")
-    parser.add_argument(
-        "--editions", metavar="A,B", type=lambda names: names.split(","), help="whose vectors"
-    )
+    parser.add_argument("--editions", metavar="A,B", type=names, help="whose vectors")
     parser.add_argument(
         "--words", type=int, default=1000, help="words of each edition for the Projector (1000)"
     )

@@ -1,4 +1,4 @@
-"""The arguments of every command that reads a corpus."""
+"""The arguments that several commands take."""
 
 from __future__ import annotations
 
@@ -10,9 +10,26 @@ if TYPE_CHECKING:
     from coco.corpus.corpus import Corpus
 
 
+def names(text: str) -> list[str]:
+    """The items of an argument such as `eng,deu`."""
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def add_query_arguments(parser: ArgumentParser, query: str) -> None:
+    """A saved space, what to look up in it, and the editions to ask and to answer in."""
+    parser.add_argument("space", metavar="FOLDER", help="a saved space")
+    parser.add_argument(query, metavar=query.upper())
+    parser.add_argument("--from", dest="source", required=True, metavar="EDITION")
+    parser.add_argument("--to", metavar="A,B", type=names, help="by default, all the others")
+
+
+def add_scheduler_argument(parser: ArgumentParser) -> None:
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="of a Dask cluster to use")
+
+
 def add_corpus_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("corpus", metavar="CORPUS", help="a folder, a file, or a name from `coco datasets`")
-    parser.add_argument("--editions", metavar="A,B", help="read only these editions or languages")
+    parser.add_argument("--editions", metavar="A,B", type=names, help="read only these editions or languages")
     parser.add_argument("--encoding", default="utf-8", help="of the text files (default: %(default)s)")
     parser.add_argument(
         "--keep-tokens", action="store_true", help="take whatever stands between spaces as a token"

@@ -4,16 +4,12 @@ import argparse
 import sys
 
 import coco
+from coco.cli.options import add_query_arguments
 from coco.cli.output import show
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("space", metavar="FOLDER", help="a saved space")
-    parser.add_argument("text", metavar="TEXT")
-    parser.add_argument("--from", dest="source", required=True, metavar="EDITION")
-    parser.add_argument(
-        "--to", metavar="A,B", type=lambda names: names.split(","), help="by default, all the others"
-    )
+    add_query_arguments(parser, "text")
     parser.add_argument("-k", type=int, default=3, help="sentences from each edition (3)")
 
 

@@ -3,13 +3,14 @@
 import argparse
 import json
 import re
+from functools import partial
 from pathlib import Path
 
 import coco
-from coco.atomic import check_replaceable
-from coco.cli.options import add_corpus_arguments, corpus_from
+from coco.atomic import check_replaceable, staging
+from coco.cli.options import add_corpus_arguments, add_scheduler_argument, corpus_from
 from coco.methods import DEFAULT, METHODS
-from coco.paths import free_folder, library
+from coco.paths import library
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,21 +26,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=VALUE",
         help="a setting of the method",
     )
+    add_scheduler_argument(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from coco.methods.training import require_room_to_save
+    from coco.explore.library import shelve
     from coco.space.storage import MANIFEST
 
     if arguments.output:
         check_replaceable(arguments.output, MANIFEST)
-    corpus, settings = corpus_from(arguments), dict(arguments.set)
-    require_room_to_save(corpus, arguments.method, settings, arguments.output or library())
-    space = coco.train(corpus, arguments.method, **{"seed": arguments.seed} | settings)
-    stem, *_ = [*re.findall(r"[\w-]+", Path(arguments.corpus).resolve().name), "corpus"]
-    folder = arguments.output or free_folder(f"{stem}-{arguments.method}")
-    space.save(folder)
-    print(f"Saved {len(space.editions)} editions in {folder}")
+    corpus, settings = corpus_from(arguments), {"seed": arguments.seed} | dict(arguments.set)
+    train = partial(coco.train, corpus, arguments.method, **settings)
+    if folder := arguments.output:
+        editions = train(output=folder).editions
+    else:  # the name is chosen last, since another run may take it meanwhile
+        stem, *_ = [*re.findall(r"[\w-]+", Path(arguments.corpus).resolve().name), "corpus"]
+        with staging(library(), library()) as scratch:
+            editions = train(output=scratch / "space").editions
+            folder = library() / shelve(scratch / "space", f"{stem}-{arguments.method}")
+    print(f"Saved {len(editions)} editions in {folder}")
 
 
 def _setting(text: str) -> tuple[str, object]:

@@ -16,6 +16,9 @@ from coco.corpus.languages import find_edition
 from coco.corpus.verses import is_verse
 from coco.errors import CocoError
 from coco.parallel import thread_map
+from coco.room import require_memory
+
+_MEMORY = 2  # bytes for each byte of text: the text itself, and its tokens
 
 
 class _Read(NamedTuple):
@@ -36,6 +39,8 @@ def assemble(sources: Iterable[Source], editions: Sequence[str] | None, keep_tok
     for source in sources:
         by_name[source.edition].append(source)
     names = choose(by_name, editions)
+    size = sum(source.size for name in names for source in by_name[name])
+    require_memory(_MEMORY * size, "Reading this corpus", "Choose fewer editions, or shorten the files")
     found = dict(
         zip(names, thread_map(lambda name: _read(by_name[name], keep_tokens), names, "Reading"), strict=True)
     )
@@ -56,7 +61,7 @@ def assemble(sources: Iterable[Source], editions: Sequence[str] | None, keep_tok
 
 
 def _read(sources: list[Source], keep_tokens: bool) -> _Read:
-    name, origin, _ = sources[0]
+    name, origin = sources[0].edition, sources[0].origin
     texts = [source.read() for source in sources]
     if len(texts) > 1 and any(text.ids is None for text in texts):
         raise CocoError(f"{origin} and {sources[1].origin} would both be the edition {name!r}. Rename one.")

@@ -57,6 +57,11 @@ class File:
     def suffix(self) -> str:
         return PurePath(self.name).suffix.lower()
 
+    @property
+    def text_size(self) -> int:
+        """The least that text of this stored size unpacks to."""
+        return self.size * (1 if self.name == self.path.name else 3)
+
     def open(self) -> AbstractContextManager[IO[bytes]]:
         """The unpacked bytes. A packed file is run through first, so that a refusal comes before any work."""
         if self.name != self.path.name:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import regex
 
@@ -38,6 +39,11 @@ class Tokenizer:
     bare_alef: bool = False  # hamza on alef goes unwritten, as in older Arabic print
     edge_apostrophes: bool = False  # an apostrophe at a word's edge is a letter, as in K'iche' ja'
     clitics: tuple[str, ...] = ()  # elided words that split off, as l' does in French
+
+    @classmethod
+    def from_saved(cls, fields: dict[str, Any]) -> "Tokenizer":
+        """The inverse of `asdict`, after JSON has made the clitics a list."""
+        return cls(**fields | {"clitics": tuple(fields["clitics"])})
 
     def __call__(self, text: str) -> list[str]:
         return self.batch([text.replace(BREAK, " ")])[:-1]

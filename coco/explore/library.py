@@ -5,11 +5,12 @@ import json
 import re
 import shutil
 from functools import lru_cache
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from coco.errors import CocoError
-from coco.paths import free_folder, home, library
+from coco.paths import home, library
 from coco.space.storage import MANIFEST, read_manifest
 
 
@@ -62,7 +63,9 @@ def safe_name(name: str) -> str:
 def shelve(folder: Path, name: str) -> str:
     """Move a saved space into the library, and return its name there: `name`, numbered if it is taken."""
     library().mkdir(parents=True, exist_ok=True)
-    return folder.rename(free_folder(safe_name(name))).name
+    name = safe_name(name)
+    places = (library() / (name if number == 1 else f"{name}-{number}") for number in count(1))
+    return folder.rename(next(place for place in places if not place.exists())).name
 
 
 def delete(saved: Saved) -> None:

@@ -11,12 +11,12 @@ import pyarrow.parquet as pq
 import coco
 from coco.atomic import new_file
 from coco.explore.library import shelve
-from coco.space.storage import MANIFEST
+from coco.space.storage import is_space
 
 
 def _corpus(source: str, reading: dict[str, Any]) -> coco.Corpus:
     """The corpus of a saved space, or whatever `read_corpus` makes of `source`."""
-    if (Path(source) / MANIFEST).is_file():
+    if is_space(source):
         return coco.load(source).corpus
     return coco.read_corpus(source, **reading)
 
@@ -37,7 +37,7 @@ def inspect_corpus(scratch: Path, source: str, reading: dict[str, Any]) -> dict[
 
 def train_space(scratch: Path, source: str, reading: dict[str, Any], name: str, **training: Any) -> str:
     """Train a space for the library, and return its name there."""
-    coco.train(_corpus(source, reading), **training).save(scratch / "space")
+    coco.train(_corpus(source, reading), output=scratch / "space", **training)
     return shelve(scratch / "space", name)
 
 

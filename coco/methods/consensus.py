@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from itertools import combinations
+from pathlib import Path
 from zlib import crc32
 
 import numpy as np
@@ -21,8 +22,8 @@ from coco.corpus.languages import language_of
 from coco.errors import CocoError, require_at_least
 from coco.methods.checkpoints import Arrays, each_once, stages
 from coco.methods.citation import prominence, turn_away
+from coco.methods.estimates import REGRESSION_SENTENCES, vector_bytes
 from coco.methods.kernels import Kernel, multiply, principal_sentences, ridge, tiles
-from coco.methods.room import REGRESSION_SENTENCES, require_disk, vector_bytes
 from coco.parallel import thread_map
 from coco.space.sentences import damped, softened
 from coco.space.space import Space
@@ -79,6 +80,7 @@ def consensus(
     recipe = Recipe(dimensions, penalty, context, citation, seed)
     members = {name: corpus.parts[name] for name in _choose_panel(corpus, pivots)}
     _require_overlap(corpus.parts, members)
+    folder = stages(corpus, recipe, list(members), size=vector_bytes(corpus, "consensus", dimensions))
     rows = np.flatnonzero(sum(part.lengths > 0 for part in members.values()))
     if len(rows) > REGRESSION_SENTENCES:
         rows = np.sort(np.random.default_rng(seed).choice(rows, REGRESSION_SENTENCES, replace=False))
@@ -87,20 +89,11 @@ def consensus(
     del kernels
     panel = _panel(recipe, members, rows, targets)
 
-    # Links are symmetric, so two pivots are aligned once.
-    pairs = list(combinations(members, 2))
-    linked: dict[str, dict[str, csr_array]] = {name: {} for name in corpus.parts}
-    aligned = spread_map(lambda pair: link_counts(members[pair[0]], members[pair[1]]), pairs, "Linking words")
-    for (first, second), links in zip(pairs, aligned, strict=True):
-        linked[first][second], linked[second][first] = links, csr_array(links.T)
-    jobs = [(name, part, linked[name]) for name, part in corpus.parts.items()]
-    with stages(corpus, recipe, list(members)) as folder:
-        if folder:
-            kept = sum(path.stat().st_size for path in folder.iterdir())
-            require_disk(vector_bytes(corpus, "consensus", dimensions) - kept, folder)
-        fitted = each_once(
-            folder, lambda done: spread_map(partial(_fit, panel), jobs[done:], "Fitting editions")
-        )
+    linked = _panel_links(members, folder)
+    jobs = [(name, part, linked.get(name, {})) for name, part in corpus.parts.items()]
+    fitted = each_once(
+        folder, "fits", lambda done: spread_map(partial(_fit, panel), jobs[done:], "Fitting editions")
+    )
     tables = {
         name: _table(part, arrays) for (name, part), arrays in zip(corpus.parts.items(), fitted, strict=True)
     }
@@ -167,6 +160,23 @@ def _panel(recipe: Recipe, pivots: Mapping[str, Edition], rows: np.ndarray, targ
     axes = np.unpackbits(raw.view(np.uint8), axis=1, count=recipe.dimensions).view(np.int8)
     axes += axes - 1
     return Panel(recipe, pivots, rows, unit(targets), axes)
+
+
+def _panel_links(members: Mapping[str, Edition], folder: Path | None) -> dict[str, dict[str, csr_array]]:
+    """Each pivot's links to each other one. Links are symmetric, so two pivots are aligned once."""
+
+    def align(pair: tuple[str, str]) -> Arrays:
+        links = link_counts(members[pair[0]], members[pair[1]])
+        return {"data": links.data, "indices": links.indices, "indptr": links.indptr}
+
+    pairs = list(combinations(members, 2))
+    aligned = each_once(folder, "links", lambda done: spread_map(align, pairs[done:], "Linking words"))
+    linked: dict[str, dict[str, csr_array]] = {name: {} for name in members}
+    for (first, second), arrays in zip(pairs, aligned, strict=True):
+        shape = len(members[first].vocabulary), len(members[second].vocabulary)
+        links = csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), shape)
+        linked[first][second], linked[second][first] = links, csr_array(links.T)
+    return linked
 
 
 def _kernel(part: Edition, rows: np.ndarray) -> Kernel:

@@ -1,6 +1,5 @@
 """S-ID, C-ID and Co+Co (Dufter, Zhao and Schütze): words learn from sentence IDs, concept IDs or both."""
 
-from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -62,9 +61,9 @@ def coco(
     """Co+Co: both kinds of line. `min_count` applies to the sentence lines alone."""
     min_count, settings = _threshold(corpus, min_count), _settings(corpus, dimensions, epochs, rate, trainer)
     sampling = samples, seconds, min_editions, max_ngram, seed
-    with stages(corpus, *sampling) if concepts is None else nullcontext() as folder:
-        found = concepts_once(folder, lambda: _concepts(corpus, concepts, *sampling))
-        return _learn(corpus, found, min_count, seed, settings)
+    folder = stages(corpus, *sampling) if concepts is None else None
+    found = concepts_once(folder, lambda: _concepts(corpus, concepts, *sampling))
+    return _learn(corpus, found, min_count, seed, settings)
 
 
 def cid(

@@ -10,16 +10,26 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from coco.atomic import check_replaceable
 from coco.corpus.corpus import Corpus
 from coco.errors import CocoError, require_at_least
 from coco.methods import DEFAULT, METHODS
+from coco.methods.checkpoints import resumable
 from coco.methods.common import trainable
-from coco.methods.room import require_disk, require_memory, vector_bytes
+from coco.methods.estimates import ADVICE, memory_bytes, saved_bytes
+from coco.room import require_disk, require_memory
 from coco.space.space import Space
+from coco.space.storage import MANIFEST, load
 
 
-def train(corpus: Corpus, method: str = DEFAULT, seed: int = 0, **settings: Any) -> Space:
-    """Learn a space from `corpus`. `settings` go to the method, whose defaults suit the corpus."""
+def train(
+    corpus: Corpus, method: str = DEFAULT, seed: int = 0, *, output: str | Path | None = None, **settings: Any
+) -> Space:
+    """Learn a space from `corpus`. `settings` go to the method, whose defaults suit the corpus.
+
+    With `output`, the space is saved in that folder. Its disk is then checked before training, and a long run
+    keeps its finished stages until the save has ended well.
+    """
     if not isinstance(corpus, Corpus):
         raise CocoError("train takes a corpus. Read one first, with coco.read_corpus.")
     function = _function(method)
@@ -29,19 +39,22 @@ def train(corpus: Corpus, method: str = DEFAULT, seed: int = 0, **settings: Any)
     for name, value in (settings | {"seed": seed}).items():
         _check_number(name, value, known[name].annotation)
     require_at_least(0, seed=seed)
-    require_memory(corpus, method, _dimensions(method, settings))
+    dimensions, needs = _dimensions(known, settings), {}
+    require_memory(memory_bytes(corpus, method, dimensions), f"{method} on this corpus", ADVICE)
+    if output is not None:
+        check_replaceable(output, MANIFEST)
+        needs[Path(output).expanduser().absolute()] = saved_bytes(corpus, method, dimensions)
+        require_disk(needs, ADVICE)
     corpus = trainable(corpus)
-    # Methods bring their own threads. BLAS's would compete, and round differently with the core count.
-    with threadpool_limits(1, "blas"):
-        space = function(corpus, seed=seed, **settings)
-    return replace(space, method=method, settings={**space.settings, "seed": seed})
-
-
-def require_room_to_save(
-    corpus: Corpus, method: str, settings: Mapping[str, Any], folder: str | Path
-) -> None:
-    """Refuse, before training, a space that `folder`'s disk cannot hold."""
-    require_disk(vector_bytes(corpus, method, _dimensions(method, settings)), folder)
+    with resumable(needs):
+        # Methods bring their own threads. BLAS's would compete, and round differently with the core count.
+        with threadpool_limits(1, "blas"):
+            space = function(corpus, seed=seed, **settings)
+        space = replace(space, method=method, settings={**space.settings, "seed": seed})
+        if output is None:
+            return space
+        space.save(output)
+    return load(output)
 
 
 def _function(method: str) -> Callable[..., Space]:
@@ -50,10 +63,9 @@ def _function(method: str) -> Callable[..., Space]:
     return pkgutil.resolve_name(f"coco.methods.{METHODS[method]}")
 
 
-def _dimensions(method: str, settings: Mapping[str, Any]) -> int:
+def _dimensions(known: Mapping[str, inspect.Parameter], settings: Mapping[str, Any]) -> int:
     """As far as they are known before training; else 0."""
-    parameter = inspect.signature(_function(method)).parameters.get("dimensions")
-    value = settings.get("dimensions", parameter and parameter.default)
+    value = settings.get("dimensions", known["dimensions"].default) if "dimensions" in known else 0
     return int(value) if isinstance(value, Integral) else 0
 
 

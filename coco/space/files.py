@@ -3,6 +3,7 @@
 Files that were written together form a part, and share its number: `vectors.1.npy`, `words.1.parquet`.
 """
 
+import mmap
 import os
 import re
 import shutil
@@ -48,8 +49,21 @@ class Writer:
                 np.lib.format.write_array_header_1_0(file, header)
                 file.seek(0, os.SEEK_END)
                 file.write(np.ascontiguousarray(array).data)
+            _let_go(array)
             spans[name] = start, end
         return spans
+
+
+def _let_go(array: np.ndarray) -> None:
+    """Give up the pages of an array that is mapped from a file, so that a save never holds a whole space."""
+    source: Any = array
+    while isinstance(source, np.ndarray):
+        source = source.base
+    mapped = isinstance(source, mmap.mmap) and not array.flags.writeable and array.flags.c_contiguous
+    if mapped and array.size and hasattr(mmap, "MADV_DONTNEED"):
+        start = array.ctypes.data - np.frombuffer(source, np.uint8).ctypes.data
+        slack = start % mmap.PAGESIZE
+        source.madvise(mmap.MADV_DONTNEED, start - slack, array.nbytes + slack)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import hashlib
 import json
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
@@ -17,7 +17,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pyarrow as pa
 
-from coco.atomic import new_folder
+from coco.atomic import new_folder, writing
 from coco.concepts.table import Concepts
 from coco.corpus.corpus import Corpus, Note
 from coco.corpus.edition import Edition
@@ -35,11 +35,16 @@ T = TypeVar("T")
 Entry = dict[str, Any]
 
 
+def is_space(folder: str | Path) -> bool:
+    return (Path(folder).expanduser() / MANIFEST).is_file()
+
+
 def save(space: Space, folder: str | Path) -> None:
+    from filelock import FileLock
+
     target = Path(folder).expanduser().resolve()
-    with ExitStack() as turn:
-        if (target / MANIFEST).is_file():
-            _take_turn(target, turn)
+    # Saves to one folder take turns.
+    with writing(target), FileLock(target / ".lock") if is_space(target) else nullcontext():
         earlier = [found for path in target.glob("*") if (found := FILE_NAME.fullmatch(path.name))]
         shift = max((int(found[2]) for found in earlier), default=0)
         with new_folder(target, MANIFEST) as new:
@@ -49,16 +54,6 @@ def save(space: Space, folder: str | Path) -> None:
         for found in earlier:
             with suppress(OSError):  # Windows keeps a file that is open; the next save removes it
                 (target / found[0]).unlink()
-
-
-def _take_turn(folder: Path, turn: ExitStack) -> None:
-    """Wait for any other save to the same folder."""
-    from filelock import FileLock
-
-    try:
-        turn.enter_context(FileLock(folder / ".lock"))
-    except OSError as error:
-        raise CocoError(f"Could not write {folder}: {error.strerror or error}.") from error
 
 
 def _write(space: Space, new: Path, shift: int, target: Path) -> dict[str, Any]:
@@ -186,7 +181,7 @@ class _Stored:
             vocabulary = self._rows("vocabulary", entry)["word"].combine_chunks()
             arrays = self.reader.arrays(entry["arrays"], entry["part"])
             tokens, offsets = arrays["tokens"], arrays["offsets"]
-            tokenizer = Tokenizer(**entry["tokenizer"] | {"clitics": tuple(entry["tokenizer"]["clitics"])})
+            tokenizer = Tokenizer.from_saved(entry["tokenizer"])
         # Compiled kernels index with these arrays, unchecked.
         with reading(self.reader.paths["tokens", entry["part"]]):
             if len(tokens) and not 0 <= tokens.min() <= tokens.max() < len(vocabulary):

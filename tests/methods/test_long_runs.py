@@ -1,12 +1,15 @@
+import multiprocessing
+import random
+import time
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import coco
-from coco.methods.training import require_room_to_save
+from coco.methods.estimates import saved_bytes
 from coco.progress import reporting
-from planted import cipher_corpus
+from planted import cipher_corpus, cipher_texts
 
 CORPUS = cipher_corpus(4, 200)
 
@@ -45,7 +48,7 @@ def test_consensus_goes_on_from_the_editions_it_had_fitted(unfinished, monkeypat
     for path in unfinished.glob("*/*"):  # as a kill in the middle of a write leaves them
         path.write_bytes(path.read_bytes() + b'{"cut')
     space, totals = totals_of("consensus")
-    assert totals["Fitting editions"] == 1
+    assert (totals["Linking words"], totals["Fitting editions"]) == (0, 1)
     assert not list(unfinished.glob("*/*"))
     assert_as_if_short(space, monkeypatch)
 
@@ -62,11 +65,62 @@ def test_another_seed_starts_afresh(unfinished):
     assert totals_of("consensus", dimensions=16, seed=1)[1]["Fitting editions"] == 4
 
 
-def test_a_job_that_cannot_fit_is_refused_with_the_estimate(monkeypatch, tmp_path):
+def test_a_run_that_is_stopped_while_saving_need_not_train_again(unfinished, tmp_path, monkeypatch):
+    interrupted("consensus", ("Saving", 2), output=tmp_path / "space")
+    assert not (tmp_path / "space").exists()
+    space, totals = totals_of("consensus", output=tmp_path / "space")
+    assert totals["Fitting editions"] == 0
+    assert not list(unfinished.glob("*/*"))
+    assert_as_if_short(space, monkeypatch)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.parametrize("method", ["consensus", "coco"])
+def test_a_space_survives_training_that_is_killed(unfinished, tmp_path, method):
+    folder, moments = tmp_path / "space", random.Random(0)
+    began = time.monotonic()
+    wanted = [coco.train(CORPUS, method, seed, output=folder).vectors("deu") for seed in (1, 0)][::-1]
+    one_run = min((time.monotonic() - began) / 2, 1)
+    for _ in range(8):
+        run = multiprocessing.get_context("fork").Process(
+            target=coco.train, args=(CORPUS, method, 1), kwargs={"output": folder}
+        )
+        run.start()
+        time.sleep(moments.uniform(0, one_run))
+        run.kill()
+        run.join()
+        found = coco.load(folder)
+        assert np.array_equal(found.vectors("deu"), wanted[found.settings["seed"]])
+    assert np.array_equal(coco.train(CORPUS, method, 1, output=folder).vectors("deu"), wanted[1])
+
+
+def test_a_job_that_cannot_fit_in_memory_is_refused_with_the_estimate(monkeypatch):
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=100_000))
-    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=100_000))
-    with pytest.raises(coco.CocoError, match=r"at least [\d.]+ GB of memory.*fewer editions"):
+    with pytest.raises(coco.CocoError, match=r"about [\d.]+ GB of memory.*fewer editions"):
         coco.train(CORPUS, "coco")
-    with pytest.raises(coco.CocoError, match="GB free"):
-        require_room_to_save(CORPUS, "consensus", {}, tmp_path / "new" / "space")
-    require_room_to_save(CORPUS, "consensus", {"dimensions": 8}, tmp_path)
+
+
+def test_files_that_cannot_fit_in_memory_are_refused_unread(monkeypatch, tmp_path):
+    for edition, lines in cipher_texts(4, 200).items():
+        (tmp_path / f"{edition}.txt").write_text("\n".join(lines))
+    room = 5 * (tmp_path / "eng.txt").stat().st_size
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=room))
+    assert len(coco.read_corpus(tmp_path, ["eng", "deu"])) == 200
+    monkeypatch.delattr("coco.corpus.assembly.tokenize_edition")
+    with pytest.raises(coco.CocoError, match=r"Reading.*GB of memory.*fewer editions"):
+        coco.read_corpus(tmp_path)
+
+
+def test_the_disk_must_hold_the_stages_and_the_space_together(unfinished, monkeypatch, tmp_path):
+    free = 1.3 * saved_bytes(CORPUS, "consensus", 512)
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=free))
+    with reporting(pytest.fail), pytest.raises(coco.CocoError, match=r"GB free.*another disk"):
+        coco.train(CORPUS, output=tmp_path / "new" / "space")
+    assert coco.train(CORPUS, output=tmp_path / "new" / "space", dimensions=64).dimensions == 64
+
+
+@pytest.mark.parametrize("method, dimensions", [("consensus", 512), ("coco", 100)])
+def test_the_disk_estimate_is_close_and_not_above(tmp_path, method, dimensions):
+    coco.train(CORPUS, method, output=tmp_path)
+    size = sum(path.stat().st_size for path in tmp_path.iterdir())
+    assert 0.6 * size < saved_bytes(CORPUS, method, dimensions) <= size

@@ -51,7 +51,8 @@ def find_sources(
     readers = _line_readers(kinds["lines"], files, encoding)
     readers += [partial(plain.read_keyed, file, encoding) for file in kinds["keyed"]]
     readers += [partial(markup.read_ces, file) for file in kinds["ces"]]
-    sources = list(map(Source, _edition_names(single), map(str, single), readers))
+    sizes = [0 if file in kinds["ces"] else file.text_size for file in single]
+    sources = list(map(Source, _edition_names(single), map(str, single), readers, sizes))
     sources.sort(key=lambda source: source.origin)
     sources += _usfm_sources(kinds["usfm"], single, alone, encoding)
     sources += catalogs.catalog_sources(kinds["po"], encoding, wanted)

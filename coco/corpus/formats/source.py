@@ -29,6 +29,7 @@ class Source(NamedTuple):
     edition: str
     origin: str  # the file, for messages
     read: Callable[[], Text]
+    size: int = 0  # about how many bytes of text, where the file's size tells
 
 
 def listing(items: Sequence[str], most: int = 8) -> str:
