@@ -6,20 +6,18 @@ python benchmarks/app.py --parts first
 
 import argparse
 import os
-import random
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode
 
-import numpy as np
 from browser import chromium, server, settle
+from clock import say, timed
 from playwright.sync_api import Page
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from visitor import PAINTED, Queries, answer, open_page
 from websockets.sync.client import connect
 from websockets.typing import Origin
 
@@ -39,59 +37,13 @@ QUERIES = {
     "terms": "terms",
 }
 VISITORS = 20
-_ANSWERED = """([key, query]) => new URLSearchParams(location.search).get(key) === query
-    && document.querySelector('[data-test-script-state="notRunning"]')
-    && [...document.querySelectorAll(".chart")].every(chart => chart.dataset.drawn === chart.revision)"""
-_PAINTED = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
-
-
-def say(what: str, seconds: Sequence[float]) -> None:
-    middle, slow = np.percentile(seconds, [50, 95])
-    spread = f"  p95 {slow:5.2f} s  max {max(seconds):5.2f} s  n={len(seconds)}" if len(seconds) > 1 else ""
-    print(f"{what:42} {middle:6.2f} s{spread}", flush=True)
-
-
-@contextmanager
-def timed(what: str) -> Iterator[None]:
-    start = time.perf_counter()
-    yield
-    say(what, [time.perf_counter() - start])
-
-
-class Queries:
-    """Words and sentences of a space, drawn at random so that no answer is already cached."""
-
-    def __init__(self, space: coco.Space) -> None:
-        edition, self.random = home_edition(space.editions), random.Random(0)
-        self.words = space.words(edition)[20:2000]
-        self.sentences = [text for text in space.corpus[edition].text[:5000].to_pylist() if text]
-
-    def draw(self, key: str) -> str:
-        if key == "text":
-            return self.random.choice(self.sentences)
-        return ", ".join(self.random.sample(self.words, 10 if key == "terms" else 1))
-
-
-def open_page(page: Page, address: str) -> None:
-    """Load a page, and wait for any background work that it starts."""
-    page.goto(address)
-    settle(page)
-    page.wait_for_function("() => !document.querySelector('.job')", timeout=900_000)
-    settle(page)
 
 
 def time_queries(page: Page, url: str, queries: Queries, repeats: int) -> None:
     every = []
     for path, key in QUERIES.items():
         open_page(page, f"{url}/{path}")
-        box, seconds = page.locator(f".st-key-view-{key} :is(input, textarea)"), []
-        for _ in range(repeats):
-            box.fill(query := queries.draw(key))
-            start = time.perf_counter()
-            page.keyboard.press("Control+Enter" if key == "terms" else "Enter")
-            page.wait_for_function(_ANSWERED, arg=[key, query])
-            page.evaluate(_PAINTED)
-            seconds.append(time.perf_counter() - start)
+        seconds = [answer(page, key, queries.draw(key)) for _ in range(repeats)]
         say(f"query: {path or 'translate'}", seconds)
         every += seconds
     say("query: all pages", every)
@@ -110,7 +62,7 @@ def time_map(page: Page, url: str) -> None:
         with timed(f"cached map of 20,000 words, {what}"):
             page.get_by_role("link", name="Word map").click()
             page.wait_for_function("() => document.querySelector('.chart[data-drawn] .annotation')")
-            page.evaluate(_PAINTED)
+            page.evaluate(PAINTED)
 
 
 def visit(url: str, queries: Queries, pause: float, until: float) -> list[tuple[float, bool]]:

@@ -9,10 +9,10 @@ first, and its time includes the concepts.
 
 import argparse
 import time
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
+from clock import clocked
 from scipy.sparse import vstack
 
 import coco
@@ -22,13 +22,6 @@ from coco.methods.skipgram import resolve
 from coco.methods.word2vec import word2vec
 from coco.parallel import thread_count
 from coco.progress import reporting
-
-T = TypeVar("T")
-
-
-def timed(work: Callable[[], T]) -> tuple[T, float]:
-    began = time.perf_counter()
-    return work(), time.perf_counter() - began
 
 
 def gensim_epoch(corpus: Corpus, epochs: int) -> float:
@@ -55,7 +48,7 @@ def main() -> None:
         for path in (arguments.editions, arguments.held_out)
     )
 
-    corpus, seconds = timed(lambda: coco.read_corpus(arguments.corpus, editions).drop(held_out or []))
+    corpus, seconds = clocked(lambda: coco.read_corpus(arguments.corpus, editions).drop(held_out or []))
     tokens = sum(len(part.tokens) for part in corpus.parts.values())
     print(f"{corpus}, {tokens:,} tokens, {thread_count()} threads\nReading: {seconds:.1f} s")
     method = arguments.method
@@ -64,12 +57,12 @@ def main() -> None:
     )
     coco.train(corpus.keep(corpus.ids[:: max(1, len(corpus) // 50)]), method, **quick)
 
-    space, ours = timed(lambda: coco.train(corpus, method))
+    space, ours = clocked(lambda: coco.train(corpus, method))
     print(f"{method}: {ours:.1f} s, {space.concepts or space}, {space.settings}")
     if arguments.save:
-        print(f"Saving: {timed(lambda: space.save(arguments.save))[1]:.1f} s")
+        print(f"Saving: {clocked(lambda: space.save(arguments.save))[1]:.1f} s")
     if arguments.samples and method == "coco":
-        concepts, seconds = timed(lambda: coco.induce_concepts(corpus, samples=arguments.samples))
+        concepts, seconds = clocked(lambda: coco.induce_concepts(corpus, samples=arguments.samples))
         print(f"Anymalign: {arguments.samples / seconds:,.0f} subsamples a second, {concepts.settings}")
     if arguments.gensim_epochs:
         epoch = gensim_epoch(corpus, arguments.gensim_epochs)
