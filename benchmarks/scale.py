@@ -55,11 +55,11 @@ def use(folder: Path) -> None:
             page.locator("header.page").wait_for()
             with timed("  app, to the space's first result"):
                 page.get_by_role("link", name="Translate").click()
-                page.locator(".pair").first.wait_for()
+                page.locator(".st-key-evidence .stDownloadButton").first.wait_for()
             chosen = queries.random.sample(others, min(TARGETS, len(others)))
             with timed(f"  app, a link to {len(chosen)} other editions"):
                 page.goto(f"{url}/?{urlencode({'in': '|'.join(chosen), 'word': queries.draw('word')})}")
-                page.locator(".pair").first.wait_for()
+                page.locator(".st-key-evidence .stDownloadButton").first.wait_for()
             say("  app, a word into them", [answer(page, "word", queries.draw("word")) for _ in range(10)])
 
 

@@ -13,6 +13,7 @@ from ui import address, spaces, work
 from ui.display import notice
 from ui.inputs import Unknown, offers
 from ui.markup import show, tag
+from ui.turns import turn
 
 HERE = Path(__file__).parent
 DEMO = "bible"
@@ -30,8 +31,9 @@ def run(groups: dict[str, list[Any]]) -> None:
         st.switch_page(f"views/{target}.py")
     training_shown = page.url_path == "corpus"
     try:
-        spaces.sidebar()
-        page.run()
+        with turn():
+            spaces.sidebar()
+            page.run()
     except spaces.NoSpace:
         training_shown = True
         _first_start()

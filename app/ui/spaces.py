@@ -1,13 +1,11 @@
 """The space that the visitor is looking at."""
 
 import os
-import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import streamlit as st
-from threadpoolctl import threadpool_limits
 
 import coco
 from coco.explore.jobs import name_of
@@ -21,7 +19,6 @@ from ui.markup import plural, show, tag
 from ui.work import start_training, watch
 
 T = TypeVar("T")
-_PATIENCE = 3  # seconds
 METHOD_NAMES = {"consensus": "Consensus", "coco": "Co+Co", "sid": "S-ID", "cid": "C-ID"}
 
 
@@ -61,22 +58,10 @@ def space(saved: Saved | None = None) -> coco.Space:
     return _load(saved.folder, saved.time)
 
 
-@st.cache_resource(show_spinner=False)
-def _turns() -> threading.Semaphore:
-    threadpool_limits(1, "blas")  # its idle threads spin, on cores that other visitors need
-    return threading.Semaphore(2)
-
-
 @st.cache_resource(max_entries=400, show_spinner=False)
 def _answer(folder: Path, time: float, name: str, question: str, _compute: Callable[[], T]) -> T:
-    # Questions that take turns are all answered sooner than if they fight over the interpreter.
-    # Nobody waits long behind a slow one.
-    has_turn = _turns().acquire(timeout=_PATIENCE)
-    try:
-        return _compute()
-    finally:
-        if has_turn:
-            _turns().release()
+    """`_compute()`, kept under the other arguments."""
+    return _compute()
 
 
 def ask(function: Callable[..., T], *arguments: Any, of: Saved | None = None) -> T:

@@ -9,7 +9,6 @@ from itertools import chain, islice
 from typing import Any
 
 import numpy as np
-import psutil
 from scipy.sparse import csr_array
 
 from coco.classify.features import learn_features
@@ -17,11 +16,12 @@ from coco.classify.scorers import BagScorer
 from coco.classify.task import Fit, Task
 from coco.classify.tuning import Judge
 from coco.corpus.edition import Edition
-from coco.errors import CocoError, require_at_least
+from coco.errors import require_at_least
 from coco.methods.joint import Logistic, Objective, Pairs, label_matrix
 from coco.methods.joint_solvers import adagrad, choose_solver, conjugate_gradients
 from coco.parallel import thread_map
 from coco.progress import track
+from coco.room import require_memory
 
 _GROUP, _GROUP_BYTES = 24, 2e9  # one objective holds no more targets; further ones get their own
 _TUNING_TARGETS, _TUNING_SENTENCES = 2, 50_000
@@ -101,11 +101,7 @@ def _groups(targets: dict[str, Edition], source: Edition, dimensions: int) -> li
         return 80 * len(part.tokens) + 8 * 4 * dimensions * min(3 * len(part.vocabulary), 300_000)
 
     sizes = [size(part) for part in targets.values()]
-    if (least := size(source) + max(sizes)) > psutil.virtual_memory().total:
-        raise CocoError(
-            f"This classifier needs about {least / 1e9:.0f} GB of memory, which is more than there is. "
-            "Use fewer sentences, labels or dimensions."
-        )
+    require_memory(size(source) + max(sizes), "This classifier", "Use fewer sentences, labels or dimensions")
     count = math.ceil(max(len(sizes) / _GROUP, sum(sizes) / _GROUP_BYTES))
     return np.array_split(np.array(list(targets), object), min(count, len(sizes)))
 

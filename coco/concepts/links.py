@@ -18,12 +18,12 @@ _BATCH = 40_000_000  # token pairs aligned together, which bounds memory at abou
 
 def choose_pivots(corpus: Corpus, count: int) -> list[str]:
     """Up to `count` editions to align the others with: well covered, with the lowest type-token ratios."""
-    covered = {name: np.count_nonzero(part.lengths) for name, part in corpus.parts.items()}
-    full = 0.9 * max(covered.values())
+    full = set(corpus.well_covered())
 
     def rank(name: str) -> tuple[float, float]:
         part = corpus.parts[name]
-        return -min(float(covered[name]), float(full)), len(part.vocabulary) / max(len(part.tokens), 1)
+        coverage = np.inf if name in full else float(np.count_nonzero(part.lengths))
+        return -coverage, len(part.vocabulary) / max(len(part.tokens), 1)
 
     return sorted(corpus.parts, key=rank)[:count]
 

@@ -83,6 +83,12 @@ class Corpus:
         """A sentence as written; "" where the edition lacks it."""
         return self[edition].text[self.row(sentence)].as_py()
 
+    def well_covered(self) -> list[str]:
+        """The editions with at least nine tenths as many sentences as the fullest."""
+        sizes = {name: np.count_nonzero(part.lengths) for name, part in self.parts.items()}
+        enough = 0.9 * max(sizes.values())
+        return [name for name, size in sizes.items() if size >= enough]
+
     def select(self, editions: Iterable[str]) -> Corpus:
         """A corpus with only these editions, in this order."""
         parts = {self.edition(name): self[name] for name in editions}

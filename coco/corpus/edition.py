@@ -70,7 +70,7 @@ class Edition:
             inside = places + step < self.offsets[rows + 1]
             inside[inside] = self.tokens[places[inside] + step] == token
             places, rows = places[inside], rows[inside]
-        return np.unique(rows)
+        return rows[np.diff(rows, prepend=-1) > 0]
 
     def matrix(self) -> csr_array:
         """Sentences × words: how often each word occurs in each sentence, in float32."""

@@ -21,7 +21,8 @@ _SENTENCES = 400  # on which editions are compared
 def pca(vectors: np.ndarray, dimensions: int = 2) -> np.ndarray:
     """The rows' coordinates along their main axes."""
     centred = vectors - vectors.sum(axis=0) / max(len(vectors), 1)
-    axes = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :dimensions]
+    tall = len(centred) > centred.shape[1]  # then the square matrix is the smaller, and has the same axes
+    axes = np.linalg.svd(centred.T @ centred if tall else centred, False, hermitian=tall).Vh[:dimensions].T
     axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), range(axes.shape[1])])
     return np.pad(centred @ axes, [(0, 0), (0, dimensions - axes.shape[1])])
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
+import pandas as pd
 
 from coco.corpus.edition import Edition, gather
 from coco.explore.forms import families
@@ -46,8 +47,10 @@ def _table_rows(part: Edition, table: Table) -> np.ndarray:
 
 def rows_with_any(space: Space, words: Sequence[str], edition: str) -> np.ndarray:
     """The sentences, by position, that hold any of `words`."""
-    part = space.corpus[edition]
-    return np.unique(np.concatenate([part.rows_with(word) for word in words]))
+    part, held = space.corpus[edition], np.zeros(len(space.corpus), bool)
+    for word in words:
+        held[part.rows_with(word)] = True
+    return np.flatnonzero(held)
 
 
 def usage(space: Space, words: Sequence[str], edition: str, limit: int | None = None) -> Usage:
@@ -56,7 +59,7 @@ def usage(space: Space, words: Sequence[str], edition: str, limit: int | None = 
     if limit and len(rows) > limit:
         rows = rows[np.linspace(0, len(rows) - 1, limit).astype(int)]
     tokens, offsets = gather(part.tokens, part.offsets, rows)
-    distinct, tokens = np.unique(tokens, return_inverse=True)
+    tokens, distinct = pd.factorize(tokens)
     table = space.table(edition)
     found = _table_rows(part, table)[distinct]
     own = table.find([token for word in words for token in word.split(" ")])

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from coco.corpus.corpus import Corpus
 from coco.explore.renderings import link, rows_with_any, usage
@@ -22,8 +23,8 @@ class Evidence(NamedTuple):
 def parallel(corpus: Corpus, rows: np.ndarray, source: str, target: str) -> pd.DataFrame:
     """The sentences at `rows` as written, in the columns id, source and target."""
     texts = {"source": corpus[source].text.take(rows), "target": corpus[target].text.take(rows)}
-    ids = [corpus.ids[row] for row in rows]
-    return pd.DataFrame({"id": ids} | {side: text.to_pylist() for side, text in texts.items()}, dtype=str)
+    ids = pa.array([corpus.ids[row] for row in rows.tolist()], pa.string())
+    return pa.table({"id": ids, **texts}).to_pandas()
 
 
 def evidence(
@@ -31,7 +32,8 @@ def evidence(
 ) -> Evidence:
     """The sentences for and against translating `word` as `translation`. Either may be a list of forms."""
     here, there = _spelt(space, word, source), _spelt(space, translation, target)
-    both = np.intersect1d(rows_with_any(space, here, source), rows_with_any(space, there, target))
+    holding = rows_with_any(space, here, source), rows_with_any(space, there, target)
+    both = np.intersect1d(*holding, assume_unique=True)
     both = both[np.argsort(space.corpus[source].lengths[both] // 12, kind="stable")]  # short ones read best
 
     def against(words: list[str], edition: str, other: str) -> pd.DataFrame:

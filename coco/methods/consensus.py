@@ -132,8 +132,7 @@ def _choose_panel(corpus: Corpus, count: int) -> list[str]:
     """Well-covered editions in as many languages as possible, and any that the others cannot speak for."""
     ranked = choose_pivots(corpus, len(corpus.parts))
     covered = {name: corpus.parts[name].lengths > 0 for name in ranked}
-    most = max(map(np.count_nonzero, covered.values()))
-    full = [name for name in ranked if covered[name].sum() >= 0.9 * most]
+    full = ranked[: len(corpus.well_covered())]
     varied = list({language_of(name): name for name in reversed(full)}.values())[::-1]
     varied.sort(key=ranked.index)
     spread = [varied[int(at)] for at in np.linspace(0, len(varied), count, endpoint=False)]

@@ -9,6 +9,7 @@ import numba
 import numpy as np
 from scipy.sparse import csr_array
 
+from coco.methods.common import on_cache_line
 from coco.parallel import thread_map
 from coco.progress import track
 from coco.space.spelling import scale_rows
@@ -19,17 +20,10 @@ _TILE = 64  # columns worked on together, so that an edition's rows stay in the 
 
 def multiply(sparse: csr_array, dense: np.ndarray) -> np.ndarray:
     """`sparse @ dense` in float32, faster than SciPy's. `dense` may be int8."""
-    product = _aligned(sparse.shape[0], dense.shape[1])
+    product = on_cache_line(sparse.shape[0], dense.shape[1], make=np.empty)
     indptr, indices = (np.asarray(array, np.int32) for array in (sparse.indptr, sparse.indices))
     _multiply(indptr, indices, np.asarray(sparse.data, np.float32), np.ascontiguousarray(dense), product)
     return product
-
-
-def _aligned(rows: int, columns: int) -> np.ndarray:
-    """An unfilled float32 matrix that starts on a cache line, which saves a sixth of a product's time."""
-    room = np.empty(rows * columns + 16, np.float32)
-    start = -room.ctypes.data % 64 // 4
-    return room[start : start + rows * columns].reshape(rows, columns)
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)

@@ -5,7 +5,6 @@ an epoch. Fractions are allowed. Only the direction from word to ID moves the wo
 only that is trained, with negatives drawn from the IDs. `trainer="gensim"` runs word2vec itself instead.
 """
 
-import math
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -15,6 +14,7 @@ from scipy.sparse import csr_array, vstack
 
 from coco.corpus.corpus import Corpus
 from coco.errors import CocoError, require_at_least
+from coco.methods.common import on_cache_line
 from coco.methods.grid import Cells, Grid, batches, cut, make_grid
 from coco.methods.skipgram_kernel import LANES, NOISE, train_cell
 from coco.parallel import thread_map
@@ -103,7 +103,7 @@ def _train(
             raise CocoError("The matrix's entries must be counts: finite, and not below 0.")
         frequency += matrix.sum(axis=0)
         order = rng.permutation(matrix.shape[0])
-        vectors = rng.random(dtype=np.float32, out=_zeros(len(order), width))
+        vectors = rng.random(dtype=np.float32, out=on_cache_line(len(order), width))
         vectors -= 0.5
         vectors /= dimensions
         vectors[:, dimensions:] = vectors[matrix.sum(axis=1)[order] == 0] = 0
@@ -112,7 +112,7 @@ def _train(
         del matrix, vectors
 
     noise = _noise(frequency, grid)
-    ids = _zeros(grid.blocks, grid.slot.max() + 1, width)
+    ids = on_cache_line(grid.blocks, grid.slot.max() + 1, width)
     rounds = epochs * grid.size
     for done in track(range(rounds), "Training"):
         stripe = partial(_train_stripe, work, ids, noise, grid, done, rate * (1 - done / rounds))
@@ -126,13 +126,6 @@ def _release(trained: list[tuple[np.ndarray, list[np.ndarray]]]) -> Iterator[np.
         vectors, parts = trained.pop(0)
         for rows in parts:
             yield vectors[rows]
-
-
-def _zeros(*shape: int) -> np.ndarray:
-    """An array that starts on a cache line."""
-    size = math.prod(shape)
-    memory = np.zeros(size + LANES, np.float32)
-    return memory[-memory.ctypes.data // 4 % LANES :][:size].reshape(shape)
 
 
 def _noise(frequency: np.ndarray, grid: Grid) -> np.ndarray:

@@ -1,0 +1,18 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+from coco.paths import bundled
+
+
+def test_slow_pages_do_not_shut_others_out(monkeypatch):
+    monkeypatch.syspath_prepend(bundled("app"))
+    from ui.turns import turn
+
+    everyone = threading.Barrier(4)
+
+    def page(_):
+        with turn():
+            return everyone.wait(timeout=30)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert sorted(pool.map(page, range(4))) == [0, 1, 2, 3]
