@@ -50,7 +50,7 @@ class Case:
         coco.train(self.corpus, "coco", output=self.rival)
         self.word, self.text, self.terms = map(queries.draw, ["word", "text", "terms"])
         lines = {name: part.text.to_pylist() for name, part in self.corpus.parts.items()}
-        table = pd.DataFrame(lines, index=pd.Index(self.corpus.ids, name="id"))
+        table = pd.DataFrame(lines, index=pd.Index(self.corpus.ids, name="key"))
         table.to_csv(self.file("corpus"))
         table[[self.target]].add_suffix("-draft").to_csv(self.file("draft"))
         labelled = table.assign(label=pd.cut(range(len(table)), 3, labels=list("abc")))
@@ -160,13 +160,20 @@ def in_the_app(case: Case) -> Work:
 
 def offer(page: Page, file: Path) -> None:
     page.locator("input[type=file]").set_input_files(file)
-    page.get_by_text("Learn from it").wait_for()
+    expect(page, "Learn from it")
     settle(page)
 
 
 def press(page: Page, button: str, sign: str) -> None:
     page.get_by_role("button", name=button, exact=True).click()
-    page.get_by_text(sign).wait_for()
+    expect(page, sign)
+
+
+def expect(page: Page, sign: str) -> None:
+    warning = page.locator(".notice.warning")
+    page.get_by_text(sign).or_(warning).first.wait_for()
+    if not page.get_by_text(sign).count():
+        sys.exit(warning.first.inner_text())
 
 
 def download(page: Page, button: str) -> None:

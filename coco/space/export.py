@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
 PROJECTOR_CONFIG = "projector_config.pbtxt"
+_ROWS = 256  # written as text at a time
 _SPACES = {ord(mark): f"%{ord(mark):02X}" for mark in "% \t\n\r\v\f"}
 
 
@@ -64,5 +65,13 @@ def write_projector(tables: Mapping[str, Table], folder: str | Path, words: int)
 
 
 def _as_text(vectors: np.ndarray, separator: str) -> Iterator[bytes]:
-    template = separator.join(["%.6f"] * vectors.shape[1]).encode()
-    return (template % tuple(row.tolist()) for row in vectors)
+    """Each row of numbers from -1 to 1, as "%.6f" writes them, but from tables of digits."""
+    heads = np.array([f"{number / 100:.2f}" for number in range(101)], "S4")
+    tails = np.array([f"{number:04}" for number in range(10_000)], "S4")
+    for start in range(0, len(vectors), _ROWS):
+        block = vectors[start : start + _ROWS]
+        head, tail = np.divmod(np.rint(np.abs(block, dtype=float) * 1e6).astype(np.int32), 10_000)
+        cells = np.empty(block.shape, [("sign", "u1"), ("head", "S4"), ("tail", "S4"), ("gap", "u1")])
+        cells["sign"], cells["gap"] = np.signbit(block) * np.uint8(ord("-")), ord(separator)
+        cells["head"], cells["tail"] = heads.take(head), tails.take(tail)
+        yield from (row.tobytes()[:-1].translate(None, b"\0") for row in cells)

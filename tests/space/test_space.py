@@ -11,6 +11,7 @@ from openpyxl import load_workbook
 import coco
 from coco.space.table import make_table, top
 from coco.spreadsheet import table_bytes
+from planted import cipher_corpus
 
 TEXTS = {"eng": ["sun moon", "sun star", "null"], "deu": ["Sonne Mond", "Sonne Stern", "Null"]}
 ANGLES = {
@@ -128,3 +129,13 @@ def test_spreadsheets_hold_no_formula():
 def test_top_is_the_head_of_a_sort(values, k):
     scores = np.array(values, float)
     assert list(scores[top(scores, k)]) == sorted(values, reverse=True)[:k]
+
+
+def test_exported_numbers_are_written_as_printf_writes_them(tmp_path):
+    corpus, rng = cipher_corpus(2, 600, 400), np.random.default_rng(0)
+    vectors = rng.normal(size=(len(corpus["eng"].words), 7)) ** 5
+    vectors[:2] = np.eye(2, 7) * [[1], [-1]]
+    space = coco.Space(corpus, {"eng": make_table(corpus["eng"], vectors)})
+    space.export_word2vec(tmp_path / "vectors.txt")
+    written = [line.split(" ")[1:] for line in (tmp_path / "vectors.txt").read_text().splitlines()[1:]]
+    assert written == [[f"{value:.6f}" for value in row] for row in space.vectors("eng").tolist()]
