@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from coco.errors import CocoError, require_at_least
+from coco.parallel import thread_map
 from coco.progress import track
 from coco.space.space import Editions, Space
 from coco.space.table import top, unit
@@ -154,10 +155,13 @@ def language_likeness(space: Space, editions: Editions = None) -> pd.DataFrame:
     coverage = np.sum([space.corpus[edition].lengths > 0 for edition in chosen], axis=0)
     rows = np.flatnonzero(coverage >= 0.9 * coverage.max())
     rows = rows[:: -(-len(rows) // min(_SENTENCES, 200_000 // len(chosen) + 1))]
-    texts = (space.corpus[edition].text.take(rows).to_pylist() for edition in chosen)
+
+    def embed(edition: str) -> np.ndarray:
+        return space.embed(space.corpus[edition].text.take(rows).to_pylist(), edition)
+
     readings = np.empty((len(chosen), len(rows), space.dimensions), np.float32)
-    for reading, edition, text in zip(readings, track(chosen, "Comparing editions"), texts, strict=True):
-        reading[:] = space.embed(text, edition)
+    for reading, vectors in zip(readings, thread_map(embed, chosen, "Comparing editions"), strict=True):
+        reading[:] = vectors
     common = unit(readings.sum(axis=0))
     for reading in readings:
         has = np.abs(reading).sum(axis=1, keepdims=True) > 0

@@ -1,4 +1,4 @@
-"""What training takes, in bytes. The estimates err a little low, so that a job that fits is never refused."""
+"""What training takes, in bytes. The estimates err low, so that a job that fits is not refused."""
 
 import numpy as np
 
@@ -6,6 +6,7 @@ from coco.corpus.corpus import Corpus
 
 REGRESSION_SENTENCES = 60_000  # consensus samples a larger corpus for its regression; links use all of it
 ADVICE = "Use fewer editions, sentences or dimensions"
+_LIBRARIES = 400_000_000
 
 
 def _text_bytes(corpus: Corpus) -> int:
@@ -38,7 +39,8 @@ def saved_bytes(corpus: Corpus, method: str, dimensions: int) -> int:
 
 def memory_bytes(corpus: Corpus, method: str, dimensions: int) -> int:
     """Every method holds the corpus. All but consensus hold a second form of it, and every vector."""
-    held = _text_bytes(corpus) + _token_bytes(corpus)
+    held = _LIBRARIES + _text_bytes(corpus) + _token_bytes(corpus)
     if method == "consensus":
         return held
-    return held + _token_bytes(corpus) + 4 * dimensions * _repeated_words(corpus)
+    rows = _repeated_words(corpus) + (len(corpus) if method in ("coco", "sid") else 0)
+    return held + _token_bytes(corpus) + 4 * dimensions * rows
