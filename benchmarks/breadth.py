@@ -189,7 +189,8 @@ def main() -> None:
     parser.add_argument("corpora", nargs="+", help="folders, files or data sets' names; the smallest first")
     parser.add_argument("--interfaces", nargs="+", choices=INTERFACES, default=list(INTERFACES))
     parser.add_argument("--skip", nargs="+", default=[], metavar="TEXT", help="parts of features' names")
-    options, seconds = parser.parse_args(), {}
+    options = parser.parse_args()
+    seconds: dict[str, dict[str, float]] = {}
     for number, name in enumerate(options.corpora):
         with tempfile.TemporaryDirectory() as folder:
             case = Case(name, trainable(coco.read_corpus(name)), Path(folder))

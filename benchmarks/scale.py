@@ -28,7 +28,7 @@ TARGETS = 20  # editions to translate into
 
 
 def train(corpus: Path, method: str, folder: Path) -> None:
-    command = [sys.executable, "-m", "coco", "train", corpus, "--method", method, "-o", folder]
+    command = [sys.executable, "-m", "coco", "train", str(corpus), "--method", method, "-o", str(folder)]
     start = time.perf_counter()
     child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
@@ -74,8 +74,8 @@ def main() -> None:
     for shape, method, scale in product(options.shapes, options.methods, options.scales):
         corpus, folder = options.folder / f"{shape}-{scale}", options.folder / f"{shape}-{scale}-{method}"
         if not corpus.exists():
-            simulate = [sys.executable, Path(__file__).with_name("simulate.py"), options.corpus, corpus]
-            subprocess.run([*simulate, "--shape", shape, "--scale", scale], check=True)
+            simulate = [sys.executable, str(Path(__file__).with_name("simulate.py")), options.corpus]
+            subprocess.run([*simulate, str(corpus), "--shape", shape, "--scale", scale], check=True)
         if not folder.exists():
             train(corpus, method, folder)
         use(folder)

@@ -43,7 +43,7 @@ class Tokenizer:
     @classmethod
     def from_saved(cls, fields: dict[str, Any]) -> "Tokenizer":
         """The inverse of `asdict`, after JSON has made the clitics a list."""
-        return cls(**fields | {"clitics": tuple(fields["clitics"])})
+        return replace(cls(**fields), clitics=tuple(fields["clitics"]))
 
     def __call__(self, text: str) -> list[str]:
         return self.batch([text.replace(BREAK, " ")])[:-1]
