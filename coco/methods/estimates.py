@@ -7,6 +7,7 @@ from coco.corpus.corpus import Corpus
 REGRESSION_SENTENCES = 60_000  # consensus samples a larger corpus for its regression; links use all of it
 ADVICE = "Use fewer editions, sentences or dimensions"
 _LIBRARIES = 400_000_000
+_WORD = 80  # for its spelling, its count and the working arrays with a row for each
 
 
 def _text_bytes(corpus: Corpus) -> int:
@@ -39,8 +40,13 @@ def saved_bytes(corpus: Corpus, method: str, dimensions: int) -> int:
 
 def memory_bytes(corpus: Corpus, method: str, dimensions: int) -> int:
     """Every method holds the corpus. All but consensus hold a second form of it, and every vector."""
-    held = _LIBRARIES + _text_bytes(corpus) + _token_bytes(corpus)
+    words = sum(len(part.vocabulary) for part in corpus.parts.values())
+    held = _LIBRARIES + _WORD * words + _text_bytes(corpus) + _token_bytes(corpus)
     if method == "consensus":
         return held
-    rows = _repeated_words(corpus) + (len(corpus) if method in ("coco", "sid") else 0)
+    rows = _repeated_words(corpus)
+    if method == "coco":  # about a third of the words seen once are in a concept
+        rows += (words - rows) // 3
+    if method in ("coco", "sid"):
+        rows += len(corpus)
     return held + _token_bytes(corpus) + 4 * dimensions * rows
