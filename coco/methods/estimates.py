@@ -7,6 +7,7 @@ from coco.corpus.corpus import Corpus
 REGRESSION_SENTENCES = 60_000  # consensus samples a larger corpus for its regression; links use all of it
 ADVICE = "Use fewer editions, sentences or dimensions"
 _LIBRARIES = 400_000_000
+_FITTING = 40  # for each token of the longest edition, while two are aligned and fitted
 _WORD = 80  # for its spelling, its count and the working arrays with a row for each
 
 
@@ -43,7 +44,7 @@ def memory_bytes(corpus: Corpus, method: str, dimensions: int) -> int:
     words = sum(len(part.vocabulary) for part in corpus.parts.values())
     held = _LIBRARIES + _WORD * words + _text_bytes(corpus) + _token_bytes(corpus)
     if method == "consensus":
-        return held
+        return held + _FITTING * max((len(part.tokens) for part in corpus.parts.values()), default=0)
     rows = _repeated_words(corpus)
     if method == "coco":  # about a third of the words seen once are in a concept
         rows += (words - rows) // 3
