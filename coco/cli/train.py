@@ -9,6 +9,7 @@ from pathlib import Path
 import coco
 from coco.atomic import check_replaceable, staging
 from coco.cli.options import add_corpus_arguments, add_scheduler_argument, corpus_from
+from coco.errors import CocoError
 from coco.methods import DEFAULT, METHODS
 from coco.paths import library
 
@@ -33,6 +34,9 @@ def run(arguments: argparse.Namespace) -> None:
     from coco.explore.library import shelve
     from coco.space.storage import MANIFEST
 
+    for name, _ in arguments.set:
+        if name in ("corpus", "method", "output"):
+            raise CocoError(f"{arguments.method} has no setting {name!r}. See `coco train --help`.")
     if arguments.output:
         check_replaceable(arguments.output, MANIFEST)
     corpus, settings = corpus_from(arguments), {"seed": arguments.seed} | dict(arguments.set)

@@ -113,3 +113,9 @@ def test_every_command_has_help(command, capsys):
 def test_starting_loads_no_heavy_library():
     script = "import sys, coco.cli; sys.exit(bool({'numpy', 'pandas', 'numba'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("name", ["corpus", "method", "output"])
+def test_an_argument_of_train_is_no_setting(name, tmp_path, capsys):
+    assert main(["train", str(tmp_path), "--set", f"{name}=x"]) == 1
+    assert f"no setting {name!r}" in capsys.readouterr().err
