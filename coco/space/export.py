@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -64,10 +65,16 @@ def write_projector(tables: Mapping[str, Table], folder: str | Path, words: int)
         (new / PROJECTOR_CONFIG).write_text(config, encoding="utf-8")
 
 
+@cache
+def _digits() -> tuple[np.ndarray, np.ndarray]:
+    """The texts "0.00" to "1.00", and "0000" to "9999"."""
+    heads = np.array([f"{number / 100:.2f}" for number in range(101)], "S4")
+    return heads, np.array([f"{number:04}" for number in range(10_000)], "S4")
+
+
 def _as_text(vectors: np.ndarray, separator: str) -> Iterator[bytes]:
     """Each row of numbers from -1 to 1, as "%.6f" writes them, but from tables of digits."""
-    heads = np.array([f"{number / 100:.2f}" for number in range(101)], "S4")
-    tails = np.array([f"{number:04}" for number in range(10_000)], "S4")
+    heads, tails = _digits()
     for start in range(0, len(vectors), _ROWS):
         block = vectors[start : start + _ROWS]
         head, tail = np.divmod(np.rint(np.abs(block, dtype=float) * 1e6).astype(np.int32), 10_000)

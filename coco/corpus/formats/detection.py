@@ -51,7 +51,7 @@ def find_sources(
     readers = _line_readers(kinds["lines"], files, encoding)
     readers += [partial(plain.read_keyed, file, encoding) for file in kinds["keyed"]]
     readers += [partial(markup.read_ces, file) for file in kinds["ces"]]
-    sizes = [0 if file in kinds["ces"] else file.text_size for file in single]
+    sizes = [file.text_size for file in kinds["lines"] + kinds["keyed"]] + [0] * len(kinds["ces"])
     sources = list(map(Source, _edition_names(single), map(str, single), readers, sizes))
     sources.sort(key=lambda source: source.origin)
     sources += _usfm_sources(kinds["usfm"], single, alone, encoding)
