@@ -22,7 +22,7 @@ from websockets.sync.client import connect
 from websockets.typing import Origin
 
 import coco
-from coco.explore.examples import home_edition
+from coco.corpus.languages import default_edition
 
 # Path, and the box that takes the query.
 QUERIES = {
@@ -126,7 +126,7 @@ def main() -> None:
             return
         with timed("coco.load"):
             space = coco.load(options.space)
-        queries, source, trips = Queries(space), home_edition(space.editions), []
+        queries, source, trips = Queries(space), default_edition(space.editions), []
         for _ in range(options.repeats if "queries" in parts else 0):
             start = time.perf_counter()
             space.roundtrip(queries.draw("word"), source)

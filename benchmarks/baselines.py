@@ -11,8 +11,8 @@ from threadpoolctl import threadpool_limits
 import coco
 from coco import evaluate
 from coco.evaluate.dictionaries import default_dictionary
-from coco.methods.rotations import PRESETS, align_mat_mpsr, align_muse
-from coco.space.table import unit
+from coco.methods.baselines.rotations import PRESETS, align_mat_mpsr, align_muse
+from coco.space.vectors import unit
 
 BASELINES = [
     "mono",

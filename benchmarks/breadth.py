@@ -25,8 +25,9 @@ from visitor import Queries, open_page
 
 import coco
 from coco import evaluate, explore
+from coco.corpus.languages import default_edition
 from coco.evaluate.comparison import MODELS
-from coco.explore.examples import foreign_edition, home_edition
+from coco.explore.examples import foreign_edition
 from coco.methods.common import trainable
 
 LABELLED = 1000  # texts
@@ -43,7 +44,7 @@ class Case:
     folder: Path
 
     def __post_init__(self) -> None:
-        self.source = home_edition(self.corpus.editions)
+        self.source = default_edition(self.corpus.editions)
         self.target = foreign_edition(self.corpus.editions, self.source)
         self.space, self.rival = self.folder / "spaces" / "consensus", self.folder / "spaces" / "coco"
         queries = Queries(coco.train(self.corpus, output=self.space))

@@ -22,8 +22,8 @@ from threadpoolctl import threadpool_limits
 import coco
 from coco.evaluate.labels import documents, parallel_part, read_labels
 from coco.evaluate.transfer_scores import train_on, transfer
-from coco.methods.joint import Logistic, Objective, Pairs
-from coco.methods.joint_solvers import adagrad
+from coco.methods.joint.objective import Logistic, Objective, Pairs
+from coco.methods.joint.solvers import adagrad
 
 SOURCE, TARGETS = "eng", ["deu", "fra", "ces", "ell", "ita", "dan"]
 SYSTEMS: dict[str, dict[str, Any]] = {

@@ -14,17 +14,17 @@ from sklearn.linear_model import LogisticRegression
 import coco
 from coco.evaluate.dictionaries import read_dictionary
 from coco.space.confidence import WEAK, confidence, evidence
-from coco.space.lexicon import candidates
+from coco.space.glossary import candidates
 from coco.space.space import Space
 
 
 def judged(space: Space, source: str, dictionary: pd.DataFrame) -> pd.DataFrame:
     """The three best candidates for each of the dictionary's words, and whether it lists them."""
-    frames, home = [], space.table(source)
+    frames, home = [], space.word_vectors(source)
     for target, pairs in dictionary.groupby("target"):
         rows = home.find(sorted(set(pairs["word"])))
         texts = space.corpus[source], space.corpus[target]
-        found = candidates(home, space.table(target), *texts, rows[rows >= 0], 3)
+        found = candidates(home, space.word_vectors(target), *texts, rows[rows >= 0], 3)
         listed = set(zip(pairs["word"], pairs["translation"].str.casefold(), strict=True))
         answers = zip(found["source"], found["target"].str.casefold(), strict=True)
         frames.append(

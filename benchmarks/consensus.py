@@ -19,11 +19,11 @@ import numpy as np
 import pandas as pd
 
 import coco
-from coco.corpus.copies import without_copies
+from coco.corpus.check.copies import without_copies
 from coco.corpus.corpus import Corpus
 from coco.evaluate.dictionaries import read_dictionary
+from coco.evaluate.held_out import retrieval
 from coco.evaluate.roundtrips import roundtrip
-from coco.evaluate.sentences import retrieval
 from coco.evaluate.words import translation
 
 

@@ -26,8 +26,8 @@ import polib
 
 from coco.corpus.reading import read_corpus
 from coco.corpus.verses import BOOKS
-from coco.errors import CocoError
-from coco.spreadsheet import table_bytes
+from coco.plumbing.errors import CocoError
+from coco.plumbing.spreadsheet import table_bytes
 
 Pairs = list[tuple[str, str]]
 Files = dict[str, str | bytes]

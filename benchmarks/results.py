@@ -10,9 +10,9 @@ import pandas as pd
 import coco
 from coco import evaluate
 from coco.evaluate.scoring import source_edition, spelt
-from coco.space.interface import Translator
 from coco.space.space import Space
-from coco.space.table import positions
+from coco.space.translator import Translator
+from coco.space.vectors import positions
 
 
 def parse() -> argparse.Namespace:

@@ -21,8 +21,8 @@ from clock import say, timed
 from visitor import Queries, answer
 
 import coco
-from coco.explore.examples import home_edition
-from coco.explore.library import describe
+from backend.library import describe
+from coco.corpus.languages import default_edition
 
 TARGETS = 20  # editions to translate into
 
@@ -45,7 +45,7 @@ def use(folder: Path) -> None:
     """Open the space in an app that is running, and translate into editions that it has not read yet."""
     with timed("  coco.load"):
         space = coco.load(folder)
-    queries, source = Queries(space), home_edition(space.editions)
+    queries, source = Queries(space), default_edition(space.editions)
     with tempfile.TemporaryDirectory() as home, chromium() as browser:
         (Path(home) / "spaces").mkdir()
         (Path(home) / "spaces" / folder.name).symlink_to(folder.absolute())

@@ -11,8 +11,8 @@ import numpy as np
 
 import coco
 from coco.cli.options import add_corpus_arguments, corpus_from
+from coco.corpus.check.shifts import Shift
 from coco.corpus.corpus import Corpus
-from coco.corpus.shifts import Shift
 
 
 def plant(corpus: Corpus, count: int, lengths: list[int], seed: int) -> tuple[Corpus, list[Shift]]:

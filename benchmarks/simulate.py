@@ -18,7 +18,7 @@ import coco
 from coco.corpus.corpus import Corpus
 from coco.corpus.edition import Edition, gather
 from coco.corpus.languages import language_of
-from coco.progress import track
+from coco.plumbing.progress import track
 
 WIDE = 1664, 6458  # editions and sentences
 LONG = 12, 2_000_000

@@ -17,11 +17,11 @@ from scipy.sparse import vstack
 
 import coco
 from coco.corpus.corpus import Corpus
-from coco.methods.ids import sentence_lines
-from coco.methods.skipgram import resolve
-from coco.methods.word2vec import word2vec
-from coco.parallel import thread_count
-from coco.progress import reporting
+from coco.methods.coco.method import sentence_lines
+from coco.methods.coco.skipgram import resolve
+from coco.methods.coco.word2vec import word2vec
+from coco.plumbing.parallel import thread_count
+from coco.plumbing.progress import reporting
 
 
 def gensim_epoch(corpus: Corpus, epochs: int) -> float:

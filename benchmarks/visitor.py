@@ -7,7 +7,7 @@ from browser import settle
 from playwright.sync_api import Page
 
 import coco
-from coco.explore.examples import home_edition
+from coco.corpus.languages import default_edition
 
 _ANSWERED = """([key, query]) => new URLSearchParams(location.search).get(key) === query
     && document.querySelector('[data-test-script-state="notRunning"]')
@@ -19,7 +19,7 @@ class Queries:
     """Words and sentences of a space, drawn at random so that no answer is already cached."""
 
     def __init__(self, space: coco.Space) -> None:
-        edition, self.random = home_edition(space.editions), random.Random(0)
+        edition, self.random = default_edition(space.editions), random.Random(0)
         self.words = space.words(edition)[20:2000]
         self.sentences = [text for text in space.corpus[edition].text[:5000].to_pylist() if text]
 

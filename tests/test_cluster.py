@@ -11,8 +11,8 @@ from pandas.testing import assert_frame_equal
 
 import coco
 from coco.cli import main
-from coco.cluster import spread_map
-from coco.progress import reporting
+from coco.plumbing.cluster import spread_map
+from coco.plumbing.progress import reporting
 from planted import cipher_corpus
 
 CORPUS = cipher_corpus(8, 200)

@@ -9,8 +9,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from coco.progress import reporting
-from coco.spreadsheet import table_bytes
+from coco.plumbing.progress import reporting
+from coco.plumbing.spreadsheet import table_bytes
 from ui.markup import Html, isolated, meter, show, tag
 
 

@@ -9,10 +9,10 @@ from typing import Any
 import streamlit as st
 
 from coco import CocoError, Space
-from coco.corpus.languages import language_of
-from coco.explore.examples import completions, example_words, home_edition, varied_editions
-from coco.explore.library import safe_name
+from coco.corpus.languages import default_edition, language_of
+from coco.explore.examples import completions, example_words, varied_editions
 from coco.explore.names import edition_label
+from coco.plumbing.paths import safe_name
 from ui import address
 from ui.display import notice
 from ui.markup import chips, panel, tag
@@ -74,7 +74,7 @@ def edition_picker(
     if not editions:
         raise CocoError("This page needs another edition.")
     chosen = menu(
-        label, sorted(editions, key=edition_label), key, default or home_edition(editions), edition_label
+        label, sorted(editions, key=edition_label), key, default or default_edition(editions), edition_label
     )
     address.remember({key: chosen})
     return chosen

@@ -7,7 +7,7 @@ import streamlit as st
 
 from coco import Corpus
 from coco.corpus import verses
-from coco.explore.sentences import evidence, highlight
+from coco.explore.concordance import evidence, highlight
 from ui import spaces
 from ui.display import downloads, heading
 from ui.inputs import choice

@@ -6,8 +6,8 @@ from typing import Any
 
 import streamlit as st
 
+from backend.tasks import train_space
 from coco import CocoError
-from coco.explore.tasks import train_space
 from coco.methods import DEFAULT
 from ui import address, spaces, work
 from ui.display import notice

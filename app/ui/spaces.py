@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 import streamlit as st
 
 import coco
-from coco.explore.jobs import name_of
-from coco.explore.library import Saved, describe, saved_spaces
-from coco.explore.tasks import train_space
+from backend.jobs import name_of
+from backend.library import Saved, describe, saved_spaces
+from backend.tasks import train_space
 from coco.methods import DEFAULT
 from ui import address
 from ui.display import notice

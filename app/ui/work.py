@@ -10,10 +10,10 @@ from typing import Any
 import pyarrow.parquet as pq
 import streamlit as st
 
+from backend.jobs import Job, name_of
+from backend.library import Saved, cache_file
+from backend.tasks import compute_table, concepts_of
 from coco import Concepts
-from coco.explore.jobs import Job, name_of
-from coco.explore.library import Saved, cache_file
-from coco.explore.tasks import compute_table, concepts_of
 from ui.address import recall, remember
 from ui.display import bar, notice
 from ui.markup import show, tag

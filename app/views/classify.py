@@ -6,7 +6,7 @@ import streamlit as st
 import coco
 import ui
 from coco import CocoError
-from coco.classify.files import beside, read_labelled, read_texts
+from coco.classify.inputs import beside, read_labelled, read_texts
 from coco.classify.model import Classifier
 from coco.evaluate.labels import documents, genre_passages, is_bible
 from coco.evaluate.transfer_scores import genre_classifier

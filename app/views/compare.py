@@ -2,10 +2,10 @@ import pandas as pd
 import streamlit as st
 
 import ui
+from backend.library import Saved
 from coco import CocoError
 from coco.evaluate.reports import report
 from coco.explore.comparing import side_by_side
-from coco.explore.library import Saved
 from ui import tag
 from ui.spaces import all_spaces, method_name, train_twin, twin
 

@@ -2,9 +2,9 @@ import pandas as pd
 import streamlit as st
 
 import ui
+from backend.tasks import concepts_of
 from coco import Concepts, Space
 from coco.explore.examples import foreign_edition
-from coco.explore.tasks import concepts_of
 from ui import tag
 from ui.inputs import ALL_UP_TO
 from ui.sentences import page_of, pager, reference, sentence

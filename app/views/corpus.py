@@ -6,9 +6,9 @@ import pandas as pd
 import streamlit as st
 
 import ui
+from backend.jobs import Job
+from backend.tasks import extend_space, inspect_corpus, train_space
 from coco.corpus.datasets import DATASETS
-from coco.explore.jobs import Job
-from coco.explore.tasks import extend_space, inspect_corpus, train_space
 from coco.methods import DEFAULT, METHODS
 from ui import tag
 from ui.spaces import all_spaces, method_name

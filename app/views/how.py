@@ -3,9 +3,9 @@ import streamlit as st
 
 import coco
 import ui
+from backend.lesson import SENTENCES, drawing_together, occurrences, small_corpus
 from coco.corpus.languages import language_name
 from coco.explore.figures import training_figure
-from coco.explore.lesson import SENTENCES, drawing_together, occurrences, small_corpus
 from ui import tag
 
 STEPS = {
@@ -87,7 +87,7 @@ def show_concepts(corpus: coco.Corpus, concepts: coco.Concepts) -> None:
 
 
 def show_lines(corpus: coco.Corpus, concepts: coco.Concepts) -> None:
-    from coco.methods.ids import training_lines
+    from coco.methods.coco.method import training_lines
 
     ui.section(
         "Every word is paired with its sentences and its concepts",

@@ -1,7 +1,7 @@
 import streamlit as st
 
 import ui
-from coco.explore.examples import home_edition
+from coco.corpus.languages import default_edition
 from coco.explore.figures import language_map_figure
 from coco.explore.maps import language_map
 from ui import tag
@@ -26,7 +26,7 @@ if layout is not None:
         ui.remember({"near": layout.edition[clicked[0]]})
     st.session_state["_clicked"] = clicked
     with listing:
-        edition = ui.edition_picker(space, "Most like", "near", editions, home_edition(editions))
+        edition = ui.edition_picker(space, "Most like", "near", editions, default_edition(editions))
         own = layout[layout.edition == edition].iloc[0]
         rows = [
             tag("button", "item", ui.edition_tag(name), ui.meter(score), f"{score:.2f}", go={"near": name})

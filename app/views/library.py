@@ -3,9 +3,9 @@ from datetime import datetime
 import streamlit as st
 
 import ui
+from backend.library import Saved, delete
 from coco.corpus.languages import language_name
-from coco.explore.library import Saved, delete
-from coco.paths import library
+from coco.plumbing.paths import library
 from ui import tag
 from ui.spaces import all_spaces, method_name
 

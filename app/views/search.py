@@ -2,8 +2,8 @@ import streamlit as st
 
 import ui
 from coco import CocoError, Space
+from coco.explore.concordance import echoes
 from coco.explore.examples import example_sentence
-from coco.explore.sentences import echoes
 from ui import tag
 from ui.address import suggest
 from ui.sentences import reference, sentence

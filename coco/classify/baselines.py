@@ -12,9 +12,9 @@ from coco.classify.features import learn_features
 from coco.classify.scorers import BagScorer, SpaceScorer, text_vectors
 from coco.classify.task import Fit, Task
 from coco.classify.tuning import Judge, log_loss, probabilities
-from coco.errors import CocoError
-from coco.parallel import thread_map
-from coco.progress import track
+from coco.plumbing.errors import CocoError
+from coco.plumbing.parallel import thread_map
+from coco.plumbing.progress import track
 
 _PENALTIES = (0.04, 0.004, 0.4)
 _SMOOTHINGS = (1.0, 0.1, 0.01)
@@ -32,13 +32,15 @@ def on_space(task: Task) -> Fit:
     editions = task.corpus.editions
     kept = space
     if len(editions) < len(space.editions):
-        kept = replace(space, corpus=task.corpus, tables={name: space.tables[name] for name in editions})
+        kept = replace(
+            space, corpus=task.corpus, by_edition={name: space.by_edition[name] for name in editions}
+        )
     return Fit(SpaceScorer(kept, weights), bias, judge, {"space": space.method})
 
 
 def translate(task: Task, features: str = "words") -> Fit:
     """Read each target word as the source word it is most often linked to, then classify as the source."""
-    from coco.concepts.links import link_counts
+    from coco.alignment.aligner import link_counts
 
     source, editions = task.corpus[task.source], task.translations()
     home, _ = learn_features(source, features, task.examples.texts)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from coco.errors import CocoError
+from coco.plumbing.errors import CocoError
 
 MAX_LABELS = 500
 _MOST_HELD = 2000  # texts; more would slow tuning without changing its choice

@@ -12,8 +12,8 @@ from scipy.sparse import csr_array
 
 from coco.corpus.edition import Edition
 from coco.corpus.tokenizer import Tokenizer
-from coco.errors import CocoError
-from coco.space.table import positions
+from coco.plumbing.errors import CocoError
+from coco.space.vectors import positions
 
 # grams and words are (1 + log count) × √IDF, at unit length. average is the paper's: counts a sentence.
 KINDS = ("grams", "words", "average", "counts")

@@ -16,12 +16,12 @@ from coco.classify.scorers import BagScorer
 from coco.classify.task import Fit, Task
 from coco.classify.tuning import Judge
 from coco.corpus.edition import Edition
-from coco.errors import require_at_least
-from coco.methods.joint import Logistic, Objective, Pairs, label_matrix
-from coco.methods.joint_solvers import adagrad, choose_solver, conjugate_gradients
-from coco.parallel import thread_map
-from coco.progress import track
-from coco.room import require_memory
+from coco.methods.joint.objective import Logistic, Objective, Pairs, label_matrix
+from coco.methods.joint.solvers import adagrad, choose_solver, conjugate_gradients
+from coco.plumbing.errors import require_at_least
+from coco.plumbing.limits import require_memory
+from coco.plumbing.parallel import thread_map
+from coco.plumbing.progress import track
 
 _GROUP, _GROUP_BYTES = 24, 2e9  # one objective holds no more targets; further ones get their own
 _TUNING_TARGETS, _TUNING_SENTENCES = 2, 50_000

@@ -15,8 +15,8 @@ from coco.classify.features import count_words
 from coco.classify.scorers import BagScorer, SpaceScorer
 from coco.classify.tuning import decide, probabilities
 from coco.corpus.languages import find_edition
-from coco.errors import CocoError, require_at_least
-from coco.progress import track
+from coco.plumbing.errors import CocoError, require_at_least
+from coco.plumbing.progress import track
 
 NO_WORDS = "No known words"
 _BATCH = 2000  # texts at a time

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from coco.classify.features import Features, count_words
 from coco.corpus.tokenizer import Tokenizer
 from coco.space.space import Space
-from coco.space.table import positions
+from coco.space.vectors import positions
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,11 +66,11 @@ class SpaceScorer:
     def scores(self, texts: Sequence[str], edition: str) -> np.ndarray:
         vectors = text_vectors(self.space, texts, edition)
         counts, words = count_words(texts, self.tokenizer(edition))
-        return _if_known(vectors @ self.weights, counts, self.space.table(edition).find(words))
+        return _if_known(vectors @ self.weights, counts, self.space.word_vectors(edition).find(words))
 
     def shares(self, texts: Sequence[str], counts: csr_array, words: pa.Array, edition: str) -> np.ndarray:
         """As for bags, but approximate: it takes a text to be the weighted sum of its words' vectors."""
-        table = self.space.table(edition)
+        table = self.space.word_vectors(edition)
         rows = table.find(words)
         vectors = table.vectors(rows) * (table.weights[rows] * (rows >= 0))[:, None]
         entries = counts.tocoo()
@@ -86,7 +86,7 @@ def _if_known(scores: np.ndarray, counts: csr_array, rows: np.ndarray) -> np.nda
 def text_vectors(space: Space, texts: Sequence[str], edition: str) -> np.ndarray:
     """Unit vectors, composed as the space's method composes them."""
     if space.method == "bi":
-        from coco.methods.compositional import embed_bigrams
+        from coco.methods.baselines.compositional import embed_bigrams
 
         return embed_bigrams(space, texts, edition)
     return space.embed(texts, edition)

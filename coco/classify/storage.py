@@ -13,13 +13,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from coco.atomic import new_folder
 from coco.classify.features import Features
 from coco.classify.model import Classifier
 from coco.classify.scorers import BagScorer, SpaceScorer
 from coco.corpus.tokenizer import Tokenizer
-from coco.errors import CocoError
-from coco.space.storage import load
+from coco.plumbing.atomic import new_folder
+from coco.plumbing.errors import CocoError
+from coco.space.space import load
 
 FORMAT = 1
 MANIFEST = "coco-classifier.json"

@@ -8,10 +8,10 @@ import numpy as np
 from coco.classify.examples import Examples
 from coco.classify.scorers import BagScorer, SpaceScorer
 from coco.classify.tuning import Judge
-from coco.corpus.copies import without_copies
+from coco.corpus.check.copies import without_copies
 from coco.corpus.corpus import Corpus
 from coco.corpus.edition import Edition
-from coco.errors import CocoError
+from coco.plumbing.errors import CocoError
 from coco.space.space import Space
 
 

@@ -13,9 +13,9 @@ from coco.classify.joint import joint
 from coco.classify.model import Classifier
 from coco.classify.task import Fit, Task
 from coco.corpus.corpus import Corpus
-from coco.errors import CocoError, require_at_least
+from coco.plumbing.errors import CocoError, require_at_least
 from coco.space.space import Space
-from coco.space.table import positions
+from coco.space.vectors import positions
 
 METHODS: dict[str, Callable[..., Fit]] = {
     "joint": joint,

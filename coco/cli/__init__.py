@@ -6,8 +6,8 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from coco.cluster import on_cluster
-from coco.errors import CocoError
+from coco.plumbing.cluster import on_cluster
+from coco.plumbing.errors import CocoError
 
 COMMANDS = {
     "app": "open the dashboard",

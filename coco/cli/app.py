@@ -4,8 +4,8 @@ import argparse
 import os
 from pathlib import Path
 
-from coco.errors import CocoError
-from coco.paths import bundled, library
+from coco.plumbing.errors import CocoError
+from coco.plumbing.paths import bundled, library
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

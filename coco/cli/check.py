@@ -13,8 +13,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from coco.corpus.check import check_corpus
-    from coco.spreadsheet import write_table
+    from coco.corpus.check.report import check_corpus
+    from coco.plumbing.spreadsheet import write_table
 
     table = check_corpus(corpus_from(arguments, show_notes=False))
     sizes, findings = table[table.problem == ""], table[table.problem != ""]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from coco.cli.options import add_corpus_arguments, corpus_from
-from coco.errors import CocoError
+from coco.plumbing.errors import CocoError
 
 if TYPE_CHECKING:
     from coco.classify.model import Classifier
@@ -40,10 +40,10 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     import pandas as pd
 
-    from coco.atomic import check_replaceable
-    from coco.classify.files import beside, read_texts
+    from coco.classify.inputs import beside, read_texts
     from coco.classify.storage import MANIFEST, load_classifier
-    from coco.spreadsheet import table_bytes, write_table
+    from coco.plumbing.atomic import check_replaceable
+    from coco.plumbing.spreadsheet import table_bytes, write_table
 
     saved = (Path(arguments.corpus).expanduser() / MANIFEST).is_file()
     _check(arguments, saved)
@@ -87,9 +87,10 @@ def _check(arguments: Namespace, saved: bool) -> None:
 
 
 def _train(arguments: Namespace) -> Classifier:
-    from coco.classify.files import read_labelled
+    from coco.classify.inputs import read_labelled
     from coco.classify.training import train_classifier
-    from coco.space.storage import is_space, load
+    from coco.space.space import load
+    from coco.space.storage import is_space
 
     columns = arguments.text_column, arguments.label_column
     texts, labels = read_labelled(arguments.labelled, *columns, arguments.encoding)

@@ -4,7 +4,7 @@ import textwrap
 from argparse import ArgumentParser, Namespace
 
 from coco.corpus.datasets import DATASETS
-from coco.paths import home
+from coco.plumbing.paths import home
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from coco import evaluate
 from coco.cli.options import add_corpus_arguments, add_scheduler_argument, corpus_from
-from coco.errors import CocoError
 from coco.methods import DEFAULT
+from coco.plumbing.errors import CocoError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,8 +42,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     import pandas as pd
 
+    from coco.plumbing.spreadsheet import table_bytes, write_table
     from coco.space.storage import is_space
-    from coco.spreadsheet import table_bytes, write_table
 
     options = _options(arguments)
     if arguments.output:
@@ -75,7 +75,7 @@ def _options(arguments: Namespace) -> dict[str, Any]:
     """The arguments of `report`. The user's files are opened now, before any time is spent on training."""
     import pandas as pd
 
-    from coco.corpus.files import File
+    from coco.corpus.formats.files import File
     from coco.evaluate.reports import check_tasks
 
     for path in [*(arguments.ratings or []), *(arguments.oracles or [])]:
@@ -94,7 +94,7 @@ def _options(arguments: Namespace) -> dict[str, Any]:
 
 
 def _score_space(arguments: Namespace, options: dict[str, Any]) -> Iterator[tuple[str, pd.DataFrame]]:
-    from coco.space.storage import load
+    from coco.space.space import load
 
     if arguments.method:
         raise CocoError(f"{arguments.corpus} is a trained space. To compare methods, give a corpus.")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import coco
 from coco.cli.options import names
-from coco.errors import CocoError
+from coco.plumbing.errors import CocoError
 
 _FORMATS = {
     ".csv": "glossary",
@@ -42,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from coco.spreadsheet import write_table
+    from coco.plumbing.spreadsheet import write_table
 
     path, space = arguments.output, coco.load(arguments.space)
     match arguments.format or _FORMATS.get(path.suffix.lower()):

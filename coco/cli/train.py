@@ -7,11 +7,11 @@ from functools import partial
 from pathlib import Path
 
 import coco
-from coco.atomic import check_replaceable, staging
 from coco.cli.options import add_corpus_arguments, add_scheduler_argument, corpus_from
-from coco.errors import CocoError
 from coco.methods import DEFAULT, METHODS
-from coco.paths import library
+from coco.plumbing.atomic import check_replaceable, staging
+from coco.plumbing.errors import CocoError
+from coco.plumbing.paths import library
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from coco.explore.library import shelve
+    from coco.plumbing.paths import shelve
     from coco.space.storage import MANIFEST
 
     for name, _ in arguments.set:

@@ -1,1 +1,1 @@
-"""What translates what: Anymalign's concepts, and word links."""
+"""Anymalign's concepts: words and phrases, across editions, that occur in the same sentences."""

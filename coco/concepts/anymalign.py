@@ -12,15 +12,15 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from coco.cluster import spread_map
 from coco.concepts.collecting import Collection
+from coco.concepts.concepts import Concepts
 from coco.concepts.sampling import Found, Stream, align, draw, make_stream
-from coco.concepts.table import Concepts
-from coco.corpus.copies import without_copies
+from coco.corpus.check.copies import without_copies
 from coco.corpus.corpus import Corpus
-from coco.errors import CocoError, require_at_least
-from coco.parallel import thread_map
-from coco.progress import track
+from coco.plumbing.cluster import spread_map
+from coco.plumbing.errors import CocoError, require_at_least
+from coco.plumbing.parallel import thread_map
+from coco.plumbing.progress import track
 
 BLOCK = 1000  # subsamples that share a random state, and the unit of work; fewer past 200 editions
 MAX_NGRAM = 20

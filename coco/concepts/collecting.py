@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numba import njit
 
+from coco.concepts.concepts import Concepts, make_concepts
 from coco.concepts.sampling import Found, Stream, hash_tokens
-from coco.concepts.table import Concepts, make_concepts
 from coco.corpus.corpus import Corpus
 from coco.corpus.edition import gather
 

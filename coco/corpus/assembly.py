@@ -14,9 +14,9 @@ from coco.corpus.edition import Edition, tokenize_edition
 from coco.corpus.formats.source import Source, Text
 from coco.corpus.languages import find_edition
 from coco.corpus.verses import is_verse
-from coco.errors import CocoError
-from coco.parallel import thread_map
-from coco.room import require_memory
+from coco.plumbing.errors import CocoError
+from coco.plumbing.limits import require_memory
+from coco.plumbing.parallel import thread_map
 
 _MEMORY = 2  # bytes for each byte of text: the text itself, and its tokens
 

@@ -12,8 +12,8 @@ import numpy as np
 
 from coco.corpus.edition import Edition, tokenize_edition
 from coco.corpus.languages import find_edition
-from coco.errors import CocoError
-from coco.parallel import thread_map
+from coco.plumbing.errors import CocoError
+from coco.plumbing.parallel import thread_map
 
 
 class Note(NamedTuple):

@@ -14,10 +14,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
-from coco.corpus.files import MAX_LINE
+from coco.corpus.formats.files import MAX_LINE
 from coco.corpus.languages import language_of
 from coco.corpus.tokenizer import BREAK, Tokenizer, learn_tokenizer
-from coco.errors import CocoError
+from coco.plumbing.errors import CocoError
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -1,11 +1,15 @@
 """The language behind an edition's name, and finding an edition by what a user typed."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cache
 from typing import Any
 
-from coco.errors import CocoError
+from coco.plumbing.errors import CocoError
+
+# Parts of the names of the Co+Co paper's two English editions. The New Heart revises the World English.
+KING_JAMES = ("kjv", "kingjames")
+WORLD_ENGLISH = ("web", "world", "nheb")
 
 _COMMON_NAMES = {"greek": "ell", "farsi": "fas", "mandarin": "cmn", "punjabi": "pan", "slovene": "slv"}
 _COMMON_NAMES |= {"cantonese": "yue", "kiswahili": "swh", "pashto": "pus"}
@@ -85,3 +89,14 @@ def find_edition(name: str, editions: Collection[str]) -> str:
         if found := editions_in(wanted, editions):
             return found[0]
     raise CocoError(f"There is no edition {name!r}. The editions are: {', '.join(editions)}.")
+
+
+def english(editions: Collection[str], prefer: Sequence[str] = WORLD_ENGLISH) -> list[str]:
+    """The English editions, led by those whose names hold one of `prefer`."""
+    found = [name for name in editions if language_of(name) == "eng"]
+    return sorted(found, key=lambda name: [part not in name.lower() for part in prefer])
+
+
+def default_edition(editions: Collection[str], prefer: Sequence[str] = WORLD_ENGLISH) -> str:
+    """The edition to start from: the preferred English one or, without English, the first."""
+    return next(iter(english(editions, prefer) or editions))

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 from coco.corpus.assembly import assemble
 from coco.corpus.corpus import Corpus
 from coco.corpus.datasets import find_dataset
-from coco.corpus.files import check_encoding, list_files
 from coco.corpus.formats.detection import find_sources
-from coco.errors import CocoError
+from coco.corpus.formats.files import check_encoding, list_files
+from coco.plumbing.errors import CocoError
 
 if TYPE_CHECKING:
     import pandas as pd

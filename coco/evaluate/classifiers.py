@@ -13,12 +13,13 @@ from sklearn.svm import LinearSVC
 
 from coco.corpus.corpus import Corpus
 from coco.corpus.languages import language_of
-from coco.errors import CocoError
+from coco.evaluate.held_out import tested_editions, trained_on, translated, unseen
 from coco.evaluate.labels import documents, genre_passages
 from coco.evaluate.scoring import across, percent, source_edition, spaced
-from coco.evaluate.sentences import tested_editions, trained_on, translated, unseen
-from coco.space.interface import Translator
-from coco.space.space import Editions, Space
+from coco.plumbing.errors import CocoError
+from coco.space.space import Space
+from coco.space.trained import Editions
+from coco.space.translator import Translator
 
 _FOLDS = 5
 _GRID = {"C": [0.01, 0.1, 1, 10]}

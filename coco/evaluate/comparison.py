@@ -7,14 +7,14 @@ from typing import Any
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from coco.cluster import spread_map
 from coco.corpus.corpus import Corpus
-from coco.errors import CocoError
 from coco.evaluate.reports import report
 from coco.methods import DEFAULT, METHODS
 from coco.methods.training import train
-from coco.progress import reporting
-from coco.space.interface import Translator
+from coco.plumbing.cluster import spread_map
+from coco.plumbing.errors import CocoError
+from coco.plumbing.progress import reporting
+from coco.space.translator import Translator
 
 MODELS = (*METHODS, "biling", "c-simple")
 

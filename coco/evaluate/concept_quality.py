@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from coco.concepts.table import Concepts
+from coco.concepts.concepts import Concepts
 from coco.corpus.corpus import Corpus
-from coco.evaluate.scoring import KING_JAMES, percent, source_edition
-from coco.methods.ids import concept_lines
+from coco.corpus.languages import KING_JAMES
+from coco.evaluate.scoring import percent, source_edition
+from coco.methods.coco.method import concept_lines
 
 
 def concept_sizes(concepts: Concepts) -> pd.DataFrame:

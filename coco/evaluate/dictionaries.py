@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from coco.corpus.files import File
-from coco.errors import CocoError
+from coco.corpus.formats.files import File
 from coco.evaluate.scoring import bundled_table, user_table
+from coco.plumbing.errors import CocoError
 
 COLUMNS = ["source", "word", "target", "translation"]
 

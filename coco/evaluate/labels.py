@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from coco.corpus.corpus import Corpus
-from coco.errors import CocoError, require_at_least
 from coco.evaluate.scoring import bundled_table, user_table
+from coco.plumbing.errors import CocoError, require_at_least
 
 SPLITS = ("train", "dev", "test", "parallel")
 # Each genre's chapters are dealt out in this order: 20% train, 15% test, 5% dev, and 60% stay parallel text.

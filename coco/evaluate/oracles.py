@@ -9,15 +9,15 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import orth, svdvals
 
-from coco.cluster import spread_map
 from coco.corpus.corpus import Corpus
 from coco.corpus.datasets.download import GITHUB, cache_folder, download
-from coco.corpus.files import File
+from coco.corpus.formats.files import File
 from coco.corpus.languages import language_of
-from coco.errors import CocoError
 from coco.evaluate.scoring import percent, shared_space, source_edition, spelt
-from coco.space.interface import Translator
-from coco.space.table import unit
+from coco.plumbing.cluster import spread_map
+from coco.plumbing.errors import CocoError
+from coco.space.translator import Translator
+from coco.space.vectors import unit
 
 ORACLES = f"{GITHUB}/ytsvetko/qvec/b341c520f21a0d165442fba607070fb415ea22b6/oracles"
 CHECKSUMS = {
@@ -74,9 +74,9 @@ def qvec_cca_score(vectors: np.ndarray, features: np.ndarray) -> float:
 def _score_oracle(model: Translator, task: tuple[str, File]) -> list[tuple]:
     edition, file = task
     space, oracle = shared_space(model, edition, edition), _read_oracle(file)
-    rows = space.table(edition).find(spelt(space.corpus, edition, oracle.index))
+    rows = space.word_vectors(edition).find(spelt(space.corpus, edition, oracle.index))
     known = rows >= 0
-    vectors, features = space.table(edition).vectors(rows[known]), oracle.to_numpy()[known]
+    vectors, features = space.word_vectors(edition).vectors(rows[known]), oracle.to_numpy()[known]
     shuffled = np.random.default_rng(0).permutation(vectors)
     found = []
     for name, score in (("qvec", qvec_score), ("qvec-cca", qvec_cca_score)):

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from coco.corpus.corpus import Corpus
-from coco.corpus.languages import language_of
-from coco.errors import CocoError
-from coco.evaluate.scoring import KING_JAMES, bundled_table, english, source_edition, spaced, spelt
-from coco.space.table import positions
+from coco.corpus.languages import KING_JAMES, english, language_of
+from coco.evaluate.scoring import bundled_table, source_edition, spaced, spelt
+from coco.plumbing.errors import CocoError
+from coco.space.vectors import positions
 
 LISTS = ("test", "dev")
 _FEWEST = 20  # with fewer Swadesh words than this, a corpus supplies its own queries
@@ -34,7 +34,7 @@ def roundtrip_queries(corpus: Corpus, queries: Queries = "test", source: str | N
     if queries not in LISTS:
         raise CocoError(f"The queries are 'test', 'dev' or a list of words, not {queries!r}.")
     if language_of(home) == "eng":
-        found = _swadesh(corpus, queries, [home] if source else english(corpus, KING_JAMES))
+        found = _swadesh(corpus, queries, [home] if source else english(corpus.editions, KING_JAMES))
         if len(found) >= _FEWEST:
             return found
     return _plain(_own_words(corpus, home)[LISTS.index(queries) :: 2], home)

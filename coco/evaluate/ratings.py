@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
-from coco.corpus.files import File
+from coco.corpus.formats.files import File
 from coco.corpus.languages import language_of
-from coco.errors import CocoError
 from coco.evaluate.scoring import percent, shared_space, source_edition, spelt
-from coco.space.interface import Translator
+from coco.plumbing.errors import CocoError
+from coco.space.translator import Translator
 
 # WordSim-353 (Finkelstein et al. 2002) and SimLex-999 (Hill et al. 2015), as gensim ships them.
 _SHIPPED = ("wordsim353.tsv", "simlex999.txt")
@@ -41,7 +41,7 @@ def similarity(
     for path in [files] if isinstance(files, str | Path) else files:
         file = File.at(path)
         firsts, seconds, ratings = _read_ratings(file)
-        left, right = space.table(source), space.table(target)
+        left, right = space.word_vectors(source), space.word_vectors(target)
         one, other = (
             left.find(spelt(space.corpus, source, firsts)),
             right.find(spelt(space.corpus, target, seconds)),
@@ -55,7 +55,7 @@ def similarity(
 def _read_ratings(file: File) -> tuple[list[str], list[str], np.ndarray]:
     """Rows before the first rating are titles or a header."""
     if file.suffix in (".csv", ".xlsx"):
-        from coco.corpus.tables import read_table
+        from coco.corpus.formats.tables import read_table
 
         table = read_table(str(file), header=False)
     else:

@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from coco import evaluate
 from coco.corpus.corpus import Corpus
-from coco.errors import CocoError
 from coco.evaluate import TASKS
 from coco.evaluate.queries import LISTS, Queries
 from coco.evaluate.scoring import interval, source_edition, target_editions
-from coco.space.interface import Translator
-from coco.space.space import Editions
+from coco.plumbing.errors import CocoError
+from coco.space.trained import Editions
+from coco.space.translator import Translator
 
 COLUMNS = ["task", "measure", "score", "low", "high", "median", "chance", "coverage", "note"]
 
@@ -46,7 +47,7 @@ def report(
         raise CocoError(f"The part is 'test' or 'dev', not {part!r}.")
     editions = editions if editions is None or isinstance(editions, str) else list(editions)
     target_editions(model.corpus, source_edition(model.corpus, source), editions)  # a wrong name stops here
-    where = {"source": source, "editions": editions}
+    where: dict[str, Any] = {"source": source, "editions": editions}
 
     def held_out() -> Corpus:
         if corpus is None:

@@ -5,11 +5,12 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from coco.cluster import spread_map
+from coco.corpus.languages import KING_JAMES
 from coco.evaluate.queries import Queries, roundtrip_queries
-from coco.evaluate.scoring import KING_JAMES, interval, percent, source_edition, target_editions
-from coco.space.interface import Translator
-from coco.space.space import Editions
+from coco.evaluate.scoring import interval, percent, source_edition, target_editions
+from coco.plumbing.cluster import spread_map
+from coco.space.trained import Editions
+from coco.space.translator import Translator
 
 MEASURES = ("S1", "R1", "S4", "S16")
 

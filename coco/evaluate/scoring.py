@@ -9,21 +9,18 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from coco.cluster import spread_map
 from coco.corpus.corpus import Corpus
-from coco.corpus.languages import language_of
+from coco.corpus.languages import WORLD_ENGLISH, default_edition, language_of
 from coco.corpus.tokenizer import BREAK
-from coco.errors import CocoError
-from coco.paths import bundled
-from coco.space.interface import Translator
-from coco.space.space import Editions, Space
+from coco.plumbing.cluster import spread_map
+from coco.plumbing.errors import CocoError
+from coco.plumbing.paths import bundled
+from coco.space.space import Space
+from coco.space.trained import Editions
+from coco.space.translator import Translator
 
 P = TypeVar("P")
 R = TypeVar("R")
-
-# Parts of the names of the paper's two English editions. The New Heart is a revision of the World English.
-KING_JAMES = ("kjv", "kingjames")
-WORLD_ENGLISH = ("web", "world", "nheb")
 
 
 def bundled_table(name: str) -> pd.DataFrame:
@@ -32,7 +29,7 @@ def bundled_table(name: str) -> pd.DataFrame:
 
 def user_table(path: str | Path) -> pd.DataFrame:
     """A user's table of text, with its headers in lower case."""
-    from coco.corpus.tables import read_table
+    from coco.corpus.formats.tables import read_table
 
     table = read_table(path).rename(columns=lambda name: str(name).strip().lower())
     if table.columns.has_duplicates:
@@ -40,15 +37,9 @@ def user_table(path: str | Path) -> pd.DataFrame:
     return table
 
 
-def english(corpus: Corpus, prefer: Sequence[str] = WORLD_ENGLISH) -> list[str]:
-    """The English editions, led by those whose names hold one of `prefer`."""
-    editions = [name for name in corpus.editions if language_of(name) == "eng"]
-    return sorted(editions, key=lambda name: [part not in name.lower() for part in prefer])
-
-
 def source_edition(corpus: Corpus, source: str | None = None, prefer: Sequence[str] = WORLD_ENGLISH) -> str:
     """`source` in full; by default the preferred English edition or, without English, the first edition."""
-    return corpus.edition(source) if source else (english(corpus, prefer) or corpus.editions)[0]
+    return corpus.edition(source) if source else default_edition(corpus.editions, prefer)
 
 
 def target_editions(corpus: Corpus, source: str, editions: Editions) -> list[str]:

@@ -9,7 +9,8 @@ from coco.classify.model import Classifier
 from coco.classify.training import train_classifier
 from coco.corpus.corpus import Corpus
 from coco.evaluate.labels import documents, genre_passages, parallel_part
-from coco.space.space import Editions, Space
+from coco.space.space import Space
+from coco.space.trained import Editions
 
 _DRAWS = 1000
 

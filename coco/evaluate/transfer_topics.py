@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from coco.corpus.corpus import Corpus
-from coco.errors import CocoError
 from coco.evaluate.labels import is_bible
 from coco.evaluate.scoring import bundled_table
+from coco.plumbing.errors import CocoError
 
 _DEAL = np.array(["train"] * 5 + ["dev"] + ["test"] * 2)
 

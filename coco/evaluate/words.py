@@ -4,14 +4,14 @@ from functools import partial
 
 import pandas as pd
 
-from coco.cluster import spread_map
 from coco.corpus.corpus import Corpus
 from coco.corpus.languages import language_of
-from coco.errors import CocoError, require_at_least
 from coco.evaluate.dictionaries import default_dictionary
 from coco.evaluate.scoring import percent, source_edition, spelt, target_editions
-from coco.space.interface import Translator
-from coco.space.space import Editions
+from coco.plumbing.cluster import spread_map
+from coco.plumbing.errors import CocoError, require_at_least
+from coco.space.trained import Editions
+from coco.space.translator import Translator
 
 
 def translation(

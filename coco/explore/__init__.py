@@ -1,25 +1,6 @@
 """Exploring a space: evidence, splits and mergers, the term check, maps and figures. The app calls these."""
 
-from coco.lazy import on_first_use
+import lazy_loader
 
-# Each name's module is imported on first use, so that a job's process loads only what it needs.
-_HOMES = {
-    "check_terms": "terms",
-    "evidence": "sentences",
-    "explain_roundtrip": "trips",
-    "highlight": "sentences",
-    "language_likeness": "maps",
-    "language_map": "maps",
-    "language_map_figure": "figures",
-    "mergers": "meanings",
-    "neighbourhood": "maps",
-    "neighbourhood_figure": "figures",
-    "saved_spaces": "library",
-    "side_by_side": "comparing",
-    "splits": "meanings",
-    "word_map": "maps",
-    "word_map_figure": "figures",
-}
-__all__ = list(_HOMES)
-
-__getattr__ = on_first_use(__name__, _HOMES)
+# The public names are listed in __init__.pyi. Each is imported on first use, so starting up is quick.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -2,8 +2,9 @@
 
 import pandas as pd
 
-from coco.errors import CocoError
-from coco.space.space import Editions, Space
+from coco.plumbing.errors import CocoError
+from coco.space.space import Space
+from coco.space.trained import Editions
 
 
 def side_by_side(
@@ -15,8 +16,8 @@ def side_by_side(
     `second`. A space that lacks the word has no answers.
     """
     source = first.edition(source)
-    chosen = [edition for edition in first.others(source, editions) if edition in second.tables]
-    if not chosen or source not in second.tables:
+    chosen = [edition for edition in first.others(source, editions) if edition in second.by_edition]
+    if not chosen or source not in second.by_edition:
         raise CocoError(f"The two spaces do not share {source} and another of the chosen editions.")
     table = pd.DataFrame(index=pd.Index(chosen, name="edition"))
     for space, side in ((first, "_a"), (second, "_b")):

@@ -5,14 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow.compute as pc
 
-from coco.corpus.languages import language_of
+from coco.corpus.languages import default_edition, language_of
 from coco.space.space import Space
-
-
-def home_edition(editions: Sequence[str]) -> str:
-    """The edition to ask in: modern English if there is one, or else the first."""
-    english = [edition for edition in editions if language_of(edition) == "eng"]
-    return min(english or editions, key=lambda edition: not edition.startswith("eng-web"))
 
 
 def foreign_edition(editions: Sequence[str], source: str) -> str:
@@ -39,9 +33,9 @@ def varied_editions(editions: Sequence[str], count: int) -> list[str]:
 
 def example_words(space: Space, edition: str, wanted: Sequence[str] = (), count: int = 6) -> list[str]:
     """The edition's words for the English `wanted` or, failing that, common words that carry meaning."""
-    table = space.table(edition)
-    home = edition if language_of(edition) == "eng" else home_edition(space.editions)
-    known = [word for word in wanted if (space.table(home).find(word.split()) >= 0).all()][:count]
+    table = space.word_vectors(edition)
+    home = edition if language_of(edition) == "eng" else default_edition(space.editions)
+    known = [word for word in wanted if (space.word_vectors(home).find(word.split()) >= 0).all()][:count]
     if 2 * len(known) > min(len(wanted), count):
         there = [known] if home == edition else space.nearest(known, home, edition, 1)
         return list(dict.fromkeys(word for words in there for word in words))
@@ -53,13 +47,16 @@ def example_words(space: Space, edition: str, wanted: Sequence[str] = (), count:
 def example_sentence(space: Space, edition: str) -> str:
     """A paraphrase to search for if the edition can read it, or else one of its own sentences."""
     part, paraphrase = space.corpus[edition], "a great storm came and the waves filled the boat"
-    if (space.table(edition).find(paraphrase.split()) >= 0).sum() >= 9:
+    if (space.word_vectors(edition).find(paraphrase.split()) >= 0).sum() >= 9:
         return paraphrase
     return part.text[int(np.abs(part.lengths - 12).argmin())].as_py()[:300]
 
 
 def completions(space: Space, start: str, edition: str, count: int = 8) -> list[str]:
     """The edition's commonest words that begin as `start` does, then those that are spelt most like it."""
-    spelt, vocabulary = " ".join(space.corpus[edition].tokenizer(start)), space.table(edition).vocabulary
+    spelt, vocabulary = (
+        " ".join(space.corpus[edition].tokenizer(start)),
+        space.word_vectors(edition).vocabulary,
+    )
     longer = vocabulary.filter(pc.starts_with(vocabulary, spelt))[:count].to_pylist() if spelt else []
     return list(dict.fromkeys(longer + space.suggest(start, edition, count)))[:count]

@@ -7,11 +7,12 @@ from contextlib import contextmanager
 import numpy as np
 import pandas as pd
 
-from coco.errors import CocoError, require_at_least
-from coco.parallel import thread_map
-from coco.progress import track
-from coco.space.space import Editions, Space
-from coco.space.table import top, unit
+from coco.plumbing.errors import CocoError, require_at_least
+from coco.plumbing.parallel import thread_map
+from coco.plumbing.progress import track
+from coco.space.space import Space
+from coco.space.trained import Editions
+from coco.space.vectors import top, unit
 
 MAX_WORDS = 50_000
 _FEWEST_FOR_UMAP = 20
@@ -82,7 +83,7 @@ def word_map(
     chosen = space.editions if editions is None else space.others("", editions)
     frames, parts = [], []
     for edition in chosen:
-        table = space.table(edition)
+        table = space.word_vectors(edition)
         rows = np.arange(min(len(table), max(size // len(chosen), 1)))
         words = table.vocabulary.take(rows).to_pylist()
         frames.append(
@@ -102,7 +103,7 @@ def nearest_on_map(space: Space, layout: pd.DataFrame, word: str, source: str, k
     vector = space.query(word, source).vector
     scores = np.zeros(len(layout), np.float32)
     for edition, places in layout.groupby("edition").indices.items():
-        scores[places] = space.table(edition).vectors(layout.row.to_numpy()[places]) @ vector
+        scores[places] = space.word_vectors(edition).vectors(layout.row.to_numpy()[places]) @ vector
     best = top(scores, k)
     return layout.assign(score=scores).iloc[best[scores[best] >= min(0.7 * scores.max(), scores.max())]]
 

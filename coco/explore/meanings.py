@@ -4,7 +4,8 @@ import pandas as pd
 
 from coco.explore.forms import inflects
 from coco.explore.renderings import Rendering, Usage, group, link, usage
-from coco.space.space import Editions, Space
+from coco.space.space import Space
+from coco.space.trained import Editions
 
 SAMPLE = 400  # a commoner word is judged on this many of its sentences
 _SHARE = 0.1  # of a word's sentences, for a rendering to count

@@ -11,7 +11,7 @@ import pandas as pd
 from coco.corpus.edition import Edition, gather
 from coco.explore.forms import families
 from coco.space.space import Space
-from coco.space.table import Table, top, unit
+from coco.space.vectors import WordVectors, top, unit
 
 _CANDIDATES = 48  # words of the other edition that may render one word
 _NEAR = 0.45  # a candidate's cosine, as a share of the best candidate's
@@ -35,10 +35,10 @@ class Rendering(NamedTuple):
     rows: np.ndarray  # the sentences in which it is the rendering
 
 
-_ROWS: WeakKeyDictionary[Table, np.ndarray] = WeakKeyDictionary()
+_ROWS: WeakKeyDictionary[WordVectors, np.ndarray] = WeakKeyDictionary()
 
 
-def _table_rows(part: Edition, table: Table) -> np.ndarray:
+def _table_rows(part: Edition, table: WordVectors) -> np.ndarray:
     """The row in an edition's table of each of its tokens, or -1."""
     if table not in _ROWS:
         _ROWS[table] = table.find(part.vocabulary)
@@ -60,7 +60,7 @@ def usage(space: Space, words: Sequence[str], edition: str, limit: int | None = 
         rows = rows[np.linspace(0, len(rows) - 1, limit).astype(int)]
     tokens, offsets = gather(part.tokens, part.offsets, rows)
     tokens, distinct = pd.factorize(tokens)
-    table = space.table(edition)
+    table = space.word_vectors(edition)
     found = _table_rows(part, table)[distinct]
     own = table.find([token for word in words for token in word.split(" ")])
     own = own[own >= 0]
@@ -76,7 +76,7 @@ def link(space: Space, used: Usage, target: str) -> tuple[np.ndarray, list[str]]
     A word is linked if it keeps company with the source word, lies near it in the space, and does not lie
     much nearer to another word of the source sentence.
     """
-    part, table = space.corpus[target], space.table(target)
+    part, table = space.corpus[target], space.word_vectors(target)
     present = np.flatnonzero(part.offsets[used.rows + 1] > part.offsets[used.rows])
     rows, linked = used.rows[present], np.full(len(present), "", object)
     tokens, offsets = gather(part.tokens, part.offsets, rows)

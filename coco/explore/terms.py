@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from coco.errors import CocoError
+from coco.explore.concordance import parallel
 from coco.explore.forms import alike
 from coco.explore.renderings import group, link, rows_with_any, usage
-from coco.explore.sentences import parallel
-from coco.progress import track
+from coco.plumbing.errors import CocoError
+from coco.plumbing.progress import track
 from coco.space.space import Space
 
 MAX_TERMS = 2000

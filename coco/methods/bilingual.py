@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from coco.corpus.corpus import Corpus
+from coco.methods.coco.method import sid
 from coco.methods.common import choose_hub, make_space, trainable
-from coco.methods.ids import sid
-from coco.progress import track
+from coco.plumbing.progress import track
 from coco.space.space import Space
 
 

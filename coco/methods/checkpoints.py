@@ -14,12 +14,12 @@ import numpy as np
 import pyarrow.parquet as pq
 from filelock import FileLock
 
-from coco.atomic import new_file, writing
-from coco.concepts.table import Concepts
+from coco.concepts.concepts import Concepts
 from coco.corpus.corpus import Corpus
 from coco.methods.estimates import ADVICE
-from coco.paths import home
-from coco.room import require_disk
+from coco.plumbing.atomic import new_file, writing
+from coco.plumbing.limits import require_disk
+from coco.plumbing.paths import home
 
 LONG = 30_000_000  # tokens; a smaller corpus trains in a few minutes, and in memory
 _KEPT = 7 * 24 * 3600  # seconds for which an abandoned run's stages wait

@@ -1,18 +1,17 @@
 """What methods have in common: the words kept, the hub edition, and rows stacked across editions."""
 
-import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from coco.corpus.copies import without_copies
+from coco.corpus.check.copies import without_copies
 from coco.corpus.corpus import Corpus
 from coco.corpus.edition import Edition
-from coco.corpus.languages import language_of
-from coco.errors import CocoError
+from coco.corpus.languages import default_edition
+from coco.plumbing.errors import CocoError
 from coco.space.space import Space
-from coco.space.table import make_table
+from coco.space.vectors import make_word_vectors
 
 _FEW = 100  # words
 
@@ -32,24 +31,14 @@ def kept(edition: Edition, min_count: int) -> int:
     return frequent if frequent >= _FEW else len(edition.counts)
 
 
-def on_cache_line(*shape: int, make: Callable[..., np.ndarray] = np.zeros) -> np.ndarray:
-    """A float32 array that starts on a cache line, which saves a sixth of a kernel's time."""
-    size = math.prod(shape)
-    room = make(size + 16, np.float32)
-    return room[-room.ctypes.data % 64 // 4 :][:size].reshape(shape)
-
-
 def centred(vectors: np.ndarray) -> np.ndarray:
     """Rows less their mean. Window vectors share one strong direction, which would swamp their cosines."""
     return vectors - vectors.mean(axis=0) if len(vectors) > 1 else vectors
 
 
 def choose_hub(corpus: Corpus, hub: str | None) -> str:
-    """The edition that the others are tied to: `hub`, or the first full one, English if possible."""
-    if hub is not None:
-        return corpus.edition(hub)
-    full = corpus.well_covered()
-    return next((name for name in full if language_of(name) == "eng"), full[0])
+    """The edition that the others are tied to: `hub`, or a well-covered one, English if possible."""
+    return default_edition(corpus.well_covered(), prefer=()) if hub is None else corpus.edition(hub)
 
 
 def row_spans(corpus: Corpus, min_count: int) -> dict[str, slice]:
@@ -60,5 +49,5 @@ def row_spans(corpus: Corpus, min_count: int) -> dict[str, slice]:
 
 def make_space(corpus: Corpus, vectors: Mapping[str, np.ndarray], settings: Mapping[str, Any]) -> Space:
     """The space of `vectors`, whose rows are each edition's commonest words."""
-    tables = {name: make_table(part, vectors[name]) for name, part in corpus.parts.items()}
+    tables = {name: make_word_vectors(part, vectors[name]) for name, part in corpus.parts.items()}
     return Space(corpus, tables, settings=settings)

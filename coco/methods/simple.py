@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from coco.concepts.anymalign import induce_concepts
-from coco.concepts.table import Concepts
+from coco.concepts.concepts import Concepts
 from coco.corpus.corpus import Corpus
-from coco.errors import require_at_least
 from coco.methods.common import trainable
-from coco.space.table import positions
+from coco.plumbing.errors import require_at_least
+from coco.space.vectors import positions
 
 
 @dataclass(frozen=True, eq=False, repr=False)

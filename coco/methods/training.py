@@ -10,16 +10,16 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from coco.atomic import check_replaceable
 from coco.corpus.corpus import Corpus
-from coco.errors import CocoError, require_at_least
 from coco.methods import DEFAULT, METHODS
 from coco.methods.checkpoints import resumable
 from coco.methods.common import trainable
 from coco.methods.estimates import ADVICE, memory_bytes, saved_bytes
-from coco.room import require_disk, require_memory
-from coco.space.space import Space
-from coco.space.storage import MANIFEST, load
+from coco.plumbing.atomic import check_replaceable
+from coco.plumbing.errors import CocoError, require_at_least
+from coco.plumbing.limits import require_disk, require_memory
+from coco.space.space import Space, load
+from coco.space.storage import MANIFEST
 
 
 def train(

@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from coco.atomic import new_file, new_folder
 from coco.corpus.languages import language_name
-from coco.progress import track
-from coco.space.table import Table
+from coco.plumbing.atomic import new_file, new_folder
+from coco.plumbing.errors import require_at_least
+from coco.plumbing.progress import track
+from coco.space.trained import Editions, Trained
+from coco.space.vectors import WordVectors
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -22,12 +24,12 @@ _ROWS = 256  # written as text at a time
 _SPACES = {ord(mark): f"%{ord(mark):02X}" for mark in "% \t\n\r\v\f"}
 
 
-def keys(edition: str, table: Table) -> list[str]:
+def keys(edition: str, table: WordVectors) -> list[str]:
     """`edition:word`. The word2vec format ends a key at a space, so white space and % are percent-encoded."""
     return [f"{edition}:{word}".translate(_SPACES) for word in table.words]
 
 
-def keyed_vectors(tables: Mapping[str, Table]) -> KeyedVectors:
+def keyed_vectors(tables: Mapping[str, WordVectors]) -> KeyedVectors:
     from gensim.models import KeyedVectors
 
     rows = np.concatenate([table.vectors() for table in tables.values()])
@@ -37,7 +39,7 @@ def keyed_vectors(tables: Mapping[str, Table]) -> KeyedVectors:
     return vectors
 
 
-def write_word2vec(tables: Mapping[str, Table], path: str | Path, binary: bool) -> None:
+def write_word2vec(tables: Mapping[str, WordVectors], path: str | Path, binary: bool) -> None:
     """Write an edition at a time, so that a space larger than memory can be exported."""
     with new_file(path) as new, open(new, "wb") as file:
         dimensions = next(iter(tables.values())).codes.shape[1]
@@ -50,7 +52,7 @@ def write_word2vec(tables: Mapping[str, Table], path: str | Path, binary: bool) 
             )
 
 
-def write_projector(tables: Mapping[str, Table], folder: str | Path, words: int) -> None:
+def write_projector(tables: Mapping[str, WordVectors], folder: str | Path, words: int) -> None:
     """Write vectors.tsv and metadata.tsv, for the commonest `words` of each edition."""
     with new_folder(folder, PROJECTOR_CONFIG) as new:
         with open(new / "vectors.tsv", "wb") as vectors, open(new / "metadata.tsv", "wb") as metadata:
@@ -82,3 +84,31 @@ def _as_text(vectors: np.ndarray, separator: str) -> Iterator[bytes]:
         cells["sign"], cells["gap"] = np.signbit(block) * np.uint8(ord("-")), ord(separator)
         cells["head"], cells["tail"] = heads.take(head), tails.take(tail)
         yield from (row.tobytes()[:-1].translate(None, b"\0") for row in cells)
+
+
+def to_gensim(space: Trained, editions: Editions = None) -> KeyedVectors:
+    """The vectors as gensim's `KeyedVectors`, under keys such as `eng-kjv:water`."""
+    return keyed_vectors(_tables(space, editions))
+
+
+def export_word2vec(
+    space: Trained, path: str | Path, editions: Editions = None, binary: bool = False
+) -> None:
+    """Write the vectors in word2vec's text or binary format, under the keys of `to_gensim`."""
+    write_word2vec(_tables(space, editions), path, binary)
+
+
+def export_projector(
+    space: Trained, folder: str | Path, editions: Editions = None, words: int = 1000
+) -> None:
+    """Write the commonest `words` of each edition for the TensorFlow Embedding Projector."""
+    require_at_least(1, words=words)
+    write_projector(_tables(space, editions), folder, words)
+
+
+def _tables(space: Trained, editions: Editions) -> Mapping[str, WordVectors]:
+    return (
+        space.by_edition
+        if editions is None
+        else {name: space.by_edition[name] for name in space.others("", editions)}
+    )

@@ -1,38 +1,57 @@
-"""One vector for each sentence of a space's corpus, which a search in any edition compares with."""
+"""Vectors for texts, and the sentences that lie nearest to one."""
 
-from collections.abc import Mapping
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
+import pandas as pd
 
-from coco.corpus.corpus import Corpus
-from coco.space.sentences import embed_bags
-from coco.space.table import Table, encode
-
-_VOICES = 3  # editions averaged for a sentence
-_CHUNK = 100_000  # sentences
+from coco.plumbing.errors import CocoError, require_at_least
+from coco.space.queries import as_text
+from coco.space.trained import Editions, Trained
+from coco.space.vectors import cosines, top
 
 
-def sentence_codes(
-    corpus: Corpus, tables: Mapping[str, Table], extras: Mapping[str, np.ndarray]
-) -> np.ndarray:
-    """Each sentence's consensus target, or else its mean vector in the first editions that have it."""
-    codes = np.zeros((len(corpus), next(iter(tables.values())).codes.shape[1]), np.int16)
-    lacking = np.arange(len(corpus))
-    if "targets" in extras:
-        codes[extras["target_rows"]] = extras["targets"]
-        lacking = np.delete(lacking, extras["target_rows"])
-    for start in range(0, len(lacking), _CHUNK):
-        rows = lacking[start : start + _CHUNK]
-        sums, voices = np.zeros((len(rows), codes.shape[1]), np.float32), np.zeros(len(rows), int)
-        for name in corpus.editions:
-            if voices.min() == _VOICES:
-                break
-            part = corpus.parts[name]
-            wanted = np.flatnonzero((part.lengths[rows] > 0) & (voices < _VOICES))
-            if len(wanted):
-                bags = part.matrix()[rows[wanted]]
-                used = np.unique(bags.indices)
-                sums[wanted] += embed_bags(bags[:, used], part.vocabulary.take(used), part, tables[name])
-                voices[wanted] += 1
-        codes[rows] = encode(sums)
-    return codes
+def embed(space: Trained, texts: Iterable[str], edition: str) -> np.ndarray:
+    """One unit row a text, comparable across editions. A text with no known words gets zeros."""
+    from coco.space.sentence_vectors import embed_tokens
+
+    part = space.corpus[edition]
+    sentences = [part.tokenizer(as_text(text)) for text in ([texts] if isinstance(texts, str) else texts)]
+    return embed_tokens(sentences, part, space.word_vectors(edition))
+
+
+def unseen(space: Trained, text: str, edition: str) -> list[str]:
+    """The tokens of `text` that have no row. A consensus space reads them by their spelling."""
+    tokens = list(dict.fromkeys(space.corpus[edition].tokenizer(text)))
+    return [
+        token for token, row in zip(tokens, space.word_vectors(edition).find(tokens), strict=True) if row < 0
+    ]
+
+
+def search(space: Trained, text: str, source: str, targets: Editions = None, k: int = 10) -> pd.DataFrame:
+    """The `k` sentences closest to `text` in each target edition; by default, in all the others.
+
+    Columns: id, edition, score, text, guessed (the words of the query that were read by their spelling).
+    """
+    require_at_least(1, k=k)
+    vector = embed(space, [text], source)
+    if not vector.any():
+        raise CocoError(f"No known words: {space.edition(source)} has none of {as_text(text)[:100]!r}.")
+    guessed = " ".join(unseen(space, text, source)) if space.word_vectors(source).spells else ""
+    scores, found = cosines(vector, _sentence_codes(space))[0], []
+    for edition in space.others(source, targets):
+        part = space.corpus.parts[edition]
+        present = np.flatnonzero(part.lengths)
+        for row in present[top(scores[present], k)]:
+            found.append((space.corpus.ids[row], edition, scores[row], part.text[row].as_py(), guessed))
+    return pd.DataFrame(found, columns=["id", "edition", "score", "text", "guessed"])
+
+
+@lru_cache(maxsize=2)
+def _sentence_codes(space: Trained) -> np.ndarray:
+    from coco.space.sentence_codes import sentence_codes
+
+    return sentence_codes(space.corpus, space.by_edition, space.extras)

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack
 
 from coco.corpus.edition import Edition
-from coco.space.table import positions
+from coco.corpus.ngrams import ngram_sizes, ngrams
+from coco.space.vectors import positions
 
-_MIX = np.uint64(0x9E3779B97F4A7C15)
 _FAMILIAR = 0.2  # a word with a smaller share of known n-grams is taken to be foreign or nonsense
 _ALIKE = 0.8  # the least share of their letters, in order, that relatives have in common
 
@@ -24,8 +24,8 @@ class Spelling:
     def __init__(self, edition: Edition) -> None:
         self.vocabulary = edition.vocabulary
         words = edition.vocabulary.to_pylist()
-        self.sizes = _ngram_sizes(words)
-        owners, hashes = _ngrams(words, self.sizes)
+        self.sizes = ngram_sizes(words)
+        owners, hashes = ngrams(words, self.sizes)
         self.keys, columns = np.unique(hashes, return_inverse=True)
         bags = self._bags(owners, columns, np.arange(len(words)))
         # The share of sentences with a feature, as if its occurrences fell at random.
@@ -50,7 +50,7 @@ class Spelling:
 
     def _look_up(self, words: Sequence[str], sizes: range) -> tuple[np.ndarray, np.ndarray]:
         """The word and the column of each n-gram; -1 for one that the edition lacks."""
-        owners, hashes = _ngrams(words, sizes)
+        owners, hashes = ngrams(words, sizes)
         columns = np.searchsorted(self.keys, hashes).clip(max=len(self.keys) - 1)
         return owners, np.where(self.keys[columns] == hashes, columns, -1)
 
@@ -58,7 +58,7 @@ class Spelling:
         """Up to `k` of the edition's words that are spelt like `word`, with their likeness from 0 to 1."""
         grams = slice(len(self.keys))
         query, known = self.features([word])[:, grams].sign(), self.known[:, grams].sign()
-        size = max(len(_ngrams([word], self.sizes)[0]), 1)
+        size = max(len(ngrams([word], self.sizes)[0]), 1)
         cosines = (known @ query.toarray()[0]) / np.sqrt(size * np.diff(known.indptr).clip(1))
         close = np.argsort(-cosines, kind="stable")[:30]
         close = np.sort(close[cosines[close] > 0])  # commonest first, to settle ties
@@ -83,32 +83,3 @@ class Spelling:
         sizes = np.diff(bags.indptr)
         data = bags.data * self.weights[bags.indices] * np.repeat(sizes.clip(1) ** -0.3, sizes)
         return csr_array((data.astype(np.float32), bags.indices, bags.indptr), bags.shape)
-
-
-def _code_points(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
-
-
-def _ngram_sizes(words: Sequence[str]) -> range:
-    """The sizes that carry about 12 to 21 bits: 3 to 5 letters of an alphabet, 1 or 2 Chinese characters."""
-    counts = np.bincount(_code_points("".join(words)))
-    shares = counts[counts > 0] / max(counts.sum(), 1)
-    bits = max(-float(shares @ np.log2(shares)), 4.0)
-    return range(max(1, round(11.5 / bits)), max(2, round(21 / bits)) + 1)
-
-
-def _ngrams(words: Sequence[str], sizes: range) -> tuple[np.ndarray, np.ndarray]:
-    """The word and the 64-bit hash of each n-gram. A space marks either end of a word."""
-    points = _code_points("".join(f" {word} " for word in words)).astype(np.uint64)
-    owner = np.repeat(np.arange(len(words)), [len(word) + 2 for word in words])
-    hashes = np.zeros(len(points), np.uint64)
-    found = []
-    for size in range(1, sizes.stop):
-        last = points[size - 1 :]
-        hashes = (hashes[: len(last)] + last) * _MIX
-        hashes ^= hashes >> np.uint64(29)
-        if size in sizes:
-            inside = owner[: len(last)] == owner[size - 1 :] if size > 1 else last != ord(" ")
-            found.append((owner[: len(last)][inside], hashes[inside]))
-    owners, values = zip(*found, strict=True)
-    return np.concatenate(owners), np.concatenate(values)

@@ -17,21 +17,22 @@ from typing import Any, TypeVar
 import numpy as np
 import pyarrow as pa
 
-from coco.atomic import new_folder, writing
-from coco.concepts.table import Concepts
+from coco.concepts.concepts import Concepts
 from coco.corpus.corpus import Corpus, Note
 from coco.corpus.edition import Edition
 from coco.corpus.tokenizer import Tokenizer
-from coco.errors import CocoError
-from coco.progress import track
-from coco.space.files import FILE_NAME, Reader, Writer, reading
-from coco.space.space import Space
-from coco.space.table import Table
+from coco.plumbing.atomic import new_folder, writing
+from coco.plumbing.errors import CocoError
+from coco.plumbing.progress import track
+from coco.plumbing.store import FILE_NAME, Reader, Writer, reading
+from coco.space.trained import Trained
+from coco.space.vectors import WordVectors
 
 FORMAT = 1
 MANIFEST = "coco-space.json"
 
 T = TypeVar("T")
+S = TypeVar("S", bound=Trained)
 Entry = dict[str, Any]
 
 
@@ -39,7 +40,8 @@ def is_space(folder: str | Path) -> bool:
     return (Path(folder).expanduser() / MANIFEST).is_file()
 
 
-def save(space: Space, folder: str | Path) -> None:
+def save(space: Trained, folder: str | Path) -> None:
+    """Write the space to `folder`, whole or not at all. Only an earlier space is ever replaced."""
     from filelock import FileLock
 
     target = Path(folder).expanduser().resolve()
@@ -56,9 +58,9 @@ def save(space: Space, folder: str | Path) -> None:
                 (target / found[0]).unlink()
 
 
-def _write(space: Space, new: Path, shift: int, target: Path) -> dict[str, Any]:
+def _write(space: Trained, new: Path, shift: int, target: Path) -> dict[str, Any]:
     """Write the space's files and return its manifest. Editions that are on disk already are only copied."""
-    tables = space.tables
+    tables = space.by_edition
     while isinstance(tables, ChainMap):  # editions were added to a space
         tables = tables.maps[-1]
     stored = tables.stored if isinstance(tables, _OnDemand) and tables.stored.reader.intact() else None
@@ -72,7 +74,7 @@ def _write(space: Space, new: Path, shift: int, target: Path) -> dict[str, Any]:
     with ExitStack() as files:
         writer = Writer(new, part, files)
         written = [
-            _write_edition(writer, name, space.tables[name], fresh.parts[name])
+            _write_edition(writer, name, space.by_edition[name], fresh.parts[name])
             | {"part": part, "group": group}
             for group, name in enumerate(track(fresh.editions, "Saving"))
         ]
@@ -100,7 +102,7 @@ def _write(space: Space, new: Path, shift: int, target: Path) -> dict[str, Any]:
     }
 
 
-def _write_edition(writer: Writer, name: str, table: Table, text: Edition) -> Entry:
+def _write_edition(writer: Writer, name: str, table: WordVectors, text: Edition) -> Entry:
     writer.rows("words", pa.table({"word": table.vocabulary, "count": table.counts, "weight": table.weights}))
     writer.rows("vocabulary", pa.table({"word": text.vocabulary}))
     writer.rows("sentences", pa.table({"text": text.read_text()}))
@@ -125,7 +127,7 @@ def read_manifest(folder: str | Path) -> dict[str, Any]:
     return manifest
 
 
-def load(folder: str | Path) -> Space:
+def load(kind: type[S], folder: str | Path) -> S:
     """Open a space that `Space.save` wrote."""
     manifest, folder = read_manifest(folder), Path(folder).expanduser().resolve()
     with reading(folder / MANIFEST):
@@ -138,7 +140,7 @@ def load(folder: str | Path) -> Space:
             tuple(Note(*note) for note in about["notes"]),
             about["credit"],
         )
-        return Space(
+        return kind(
             corpus,
             _OnDemand(stored, stored.table),
             manifest["method"],
@@ -160,13 +162,13 @@ class _Stored:
     def _rows(self, name: str, entry: Entry) -> pa.Table:
         return self.reader.rows(name, entry["part"], entry["group"])
 
-    def table(self, name: str) -> Table:
+    def table(self, name: str) -> WordVectors:
         entry = self.entries[name]
         with reading(self.folder / MANIFEST):
             words, arrays = self._rows("words", entry), self.reader.arrays(entry["arrays"], entry["part"])
             if len(words) != len(arrays["vectors"]):
                 raise ValueError("wrong number of vectors")
-            return Table(
+            return WordVectors(
                 words["word"].combine_chunks(),
                 words["count"].to_numpy(),
                 words["weight"].to_numpy(),

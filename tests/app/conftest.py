@@ -8,7 +8,7 @@ from streamlit.testing.v1 import AppTest
 
 import coco
 import planted
-from coco.paths import bundled
+from coco.plumbing.paths import bundled
 
 
 class Visit(AppTest):

@@ -162,6 +162,8 @@ def test_a_large_space_is_read_only_where_asked(visit, home):
     visit("roundtrip", space="large")
     from ui.spaces import _load
 
-    tables = _load(home / "spaces" / "large", (home / "spaces/large/coco-space.json").stat().st_mtime).tables
+    tables = _load(
+        home / "spaces" / "large", (home / "spaces/large/coco-space.json").stat().st_mtime
+    ).by_edition
     assert tables.read.cache_info().currsize == 21
     assert visit("translate", space="large", **{"in": "*"}).markup.count('class="card') - 1 == 159

@@ -5,7 +5,7 @@ import pytest
 
 import planted
 from coco.cli import main
-from coco.paths import bundled
+from coco.plumbing.paths import bundled
 from planted import spell
 
 

@@ -1,7 +1,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from coco.paths import bundled
+from coco.plumbing.paths import bundled
 
 
 def test_slow_pages_do_not_shut_others_out(monkeypatch):

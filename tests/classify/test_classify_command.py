@@ -4,7 +4,7 @@ from planted_labels import labelled, words
 
 import planted
 from coco import CocoError
-from coco.classify.files import read_labelled
+from coco.classify.inputs import read_labelled
 from coco.cli import main
 
 TRAIN = "classify corpus --labelled en.csv --from eng"

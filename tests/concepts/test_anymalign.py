@@ -12,7 +12,7 @@ from coco import CocoError, Corpus, induce_concepts
 from coco.concepts import anymalign
 from coco.concepts.anymalign import BLOCK, perfect_alignments, sample_block, sample_concepts
 from coco.concepts.sampling import draw, make_stream
-from coco.progress import reporting
+from coco.plumbing.progress import reporting
 
 
 def twin(corpus, subsamples, min_editions, max_ngram):

@@ -5,8 +5,8 @@ import coco
 import planted
 from coco import Corpus
 from coco.cli import main
-from coco.corpus import shifts
-from coco.corpus.copies import without_copies
+from coco.corpus.check import shifts
+from coco.corpus.check.copies import without_copies
 
 
 def findings(texts, ids=None):

@@ -6,7 +6,7 @@ import pytest
 
 import coco
 from coco import CocoError
-from coco.corpus import files
+from coco.corpus.formats import files
 
 UNIT = '<tmx><tu><tuv lang="en"><seg>{}</seg></tuv></tu></tmx>'
 LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))

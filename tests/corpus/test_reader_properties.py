@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import coco
-from coco.spreadsheet import table_bytes
+from coco.plumbing.spreadsheet import table_bytes
 
 word = st.builds(
     "{}{}".format, st.sampled_from(["x", "Ж", "NA", '"q', "猫"]), st.text("aé,;\"'#=>", max_size=4)

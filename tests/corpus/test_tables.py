@@ -6,7 +6,7 @@ from openpyxl import Workbook
 
 import coco
 from coco import CocoError
-from coco.corpus.tables import read_table
+from coco.corpus.formats.tables import read_table
 
 EXPECTED = {"eng": {"1": "Yes, tea; please", "2": "None"}, "nan": {"1": "NA", "2": "null"}}
 

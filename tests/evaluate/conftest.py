@@ -4,7 +4,7 @@ import pytest
 import planted
 from coco.corpus.corpus import Corpus
 from coco.space.space import Space
-from coco.space.table import make_table
+from coco.space.vectors import make_word_vectors
 
 MEANINGS = 150
 
@@ -21,7 +21,7 @@ def space_of():
     def make(vectors, corpus=None):
         corpus = corpus or Corpus.from_texts({name: [" ".join(words)] for name, words in vectors.items()})
         tables = {
-            name: make_table(corpus[name], np.array(list(words.values()), float), list(words))
+            name: make_word_vectors(corpus[name], np.array(list(words.values()), float), list(words))
             for name, words in vectors.items()
         }
         return Space(corpus, tables, "planted")

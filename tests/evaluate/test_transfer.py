@@ -6,7 +6,7 @@ from planted_labels import labelled
 
 import planted
 from coco import CocoError, Corpus, evaluate
-from coco.paths import bundled
+from coco.plumbing.paths import bundled
 
 
 def test_transfer_counts_an_unread_document_as_wrong():

@@ -8,7 +8,8 @@ from sklearn.decomposition import PCA
 
 import coco
 import planted
-from coco.explore import figures, lesson, maps
+from backend import lesson
+from coco.explore import figures, maps
 from planted import spell
 
 

@@ -6,12 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import coco
+from coco.corpus.languages import default_edition
 from coco.explore.comparing import side_by_side
-from coco.explore.examples import completions, example_words, home_edition, varied_editions
+from coco.explore.concordance import echoes, evidence, highlight
+from coco.explore.examples import completions, example_words, varied_editions
 from coco.explore.forms import alike, families, inflects
 from coco.explore.meanings import mergers, splits
 from coco.explore.names import edition_label
-from coco.explore.sentences import echoes, evidence, highlight
 from coco.explore.terms import check_terms, parse_terms
 from coco.explore.trips import explain_roundtrip
 from planted import spell
@@ -167,8 +168,8 @@ def test_examples_and_completions_are_words_of_the_space(space):
 
 
 def test_choosing_and_naming_editions():
-    assert home_edition(["deu", "eng-kjv", "eng-web"]) == "eng-web"
-    assert home_edition(["swh", "quc"]) == "swh"
+    assert default_edition(["deu", "eng-kjv", "eng-web"]) == "eng-web"
+    assert default_edition(["swh", "quc"]) == "swh"
     assert varied_editions(["eng-a", "eng-b", "eng-c", "deu", "fra"], 3) == ["eng-a", "deu", "fra"]
     labels = [edition_label(name) for name in ("deu", "deu-x-bible-luther", "de", "notes")]
     assert labels == ["German", "German (luther)", "German (de)", "notes"]

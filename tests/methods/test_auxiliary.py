@@ -11,7 +11,7 @@ from gensim.models.fasttext import save_facebook_model
 import coco
 import planted
 from coco import CocoError
-from coco.methods.pretrained import pretrained_vectors
+from coco.methods.joint.pretrained import pretrained_vectors
 
 GLOVE = "Water 9 9 9\nwater 1 2 3\n. . . 0 0 1\nat\u00a0home 0 1 0\nJesus 4 5 6.5\nétoile -1 0 1e-1\n"
 WORDS = ["water", "jesus", "étoile", "home", "absent"]
@@ -36,7 +36,7 @@ def test_every_edition_receives_the_pretrained_vectors(regularizer):
             [space.query(planted.spell(meaning, edition), edition).vector for meaning in range(60)]
         )
         assert ((found * truth[:60]).sum(axis=1) / np.linalg.norm(truth[:60], axis=1)).min() > least
-    assert space.table("deu").weights[0] == pytest.approx(
+    assert space.word_vectors("deu").weights[0] == pytest.approx(
         np.linalg.norm(vectors[space.words("deu")[0]]), rel=0.02
     )
 

@@ -16,14 +16,14 @@ from scipy.sparse.csgraph import connected_components
 import coco
 import planted
 from coco.corpus.corpus import Corpus
-from coco.methods.ammar import clusters
+from coco.methods.baselines.ammar import clusters
+from coco.methods.baselines.contexts import windows
+from coco.methods.baselines.mapping import cca_map, csls_matches, leading_vectors
+from coco.methods.baselines.window import word2vec
 from coco.methods.bilingual import biling
 from coco.methods.common import choose_hub
-from coco.methods.contexts import windows
-from coco.methods.mapping import cca_map, csls_matches, leading_vectors
 from coco.methods.simple import c_simple
-from coco.methods.window import word2vec
-from coco.space.table import unit
+from coco.space.vectors import unit
 
 seeds = st.integers(0, 2**16)
 

@@ -4,9 +4,9 @@ from scipy.optimize import approx_fprime
 
 import coco
 import planted
-from coco.methods.compositional import embed_bigrams, hinge
-from coco.methods.compositional_kernels import compose, decompose
-from coco.methods.joint import draw_noise
+from coco.methods.baselines.compositional import embed_bigrams, hinge
+from coco.methods.baselines.compositional_steps import compose, decompose
+from coco.methods.joint.objective import draw_noise
 
 SENTENCES = [[0, 1, 2], [3], [], [2, 2, 4, 0], [1, 4], [3, 0]]
 TEXT = np.array([w for s in SENTENCES for w in s], np.int32), np.cumsum([0, *map(len, SENTENCES)])
@@ -54,7 +54,7 @@ def test_the_doc_variant_finds_the_planted_translations(method):
 
 def test_bi_composes_new_text_as_it_did_in_training():
     space = coco.train(planted.cipher_corpus(2), "bi", epochs=1)
-    table = space.table("deu")
+    table = space.word_vectors("deu")
     expected = composed(table.vectors()[[4, 1, 7]] * table.weights[[4, 1, 7], None], True)
     found = embed_bigrams(space, ["", f"{table.words[4]} zzqx {table.words[1]} {table.words[7]}"], "deu")
     assert not found[0].any()

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from scipy.sparse import random_array
 
 import coco
-from coco.methods.citation import turn_away
-from coco.methods.kernels import Kernel, multiply, principal_sentences, ridge
+from coco.methods.consensus.citation import turn_away
+from coco.methods.consensus.ridge import Kernel, principal_sentences, ridge
+from coco.plumbing.sparse import multiply
 from coco.space.spelling import Spelling
-from coco.space.table import unit
+from coco.space.vectors import unit
 from planted import accuracy, cipher_corpus, cipher_texts, spell
 
 TEXTS = cipher_texts(4, 700)
@@ -52,8 +53,8 @@ def test_editions_outside_the_panel_meet_through_it():
 
 
 def test_a_corpus_too_large_for_the_regression_is_sampled(monkeypatch):
-    monkeypatch.setattr("coco.methods.consensus.REGRESSION_SENTENCES", 400)
-    monkeypatch.setattr("coco.concepts.links._BATCH", 20_000)
+    monkeypatch.setattr("coco.methods.consensus.method.REGRESSION_SENTENCES", 400)
+    monkeypatch.setattr("coco.alignment.aligner._BATCH", 20_000)
     space = coco.train(corpus_of("eng", "deu"), dimensions=128)
     assert accuracy(space) > 0.95
     assert [space.search(TEXTS["eng"][row], "eng", k=1).id[0] for row in range(10)] == list(
@@ -130,7 +131,7 @@ def test_a_draft_that_cannot_join_is_told_why(space):
     with pytest.raises(coco.CocoError, match="spa has no text under any sentence ID"):
         coco.add_edition(space, corpus_of("spa", rows=HELD_OUT))
     with pytest.raises(coco.CocoError, match="Only a consensus space"):
-        coco.add_edition(coco.Space(space.corpus, space.tables, "sid"), corpus_of("spa"))
+        coco.add_edition(coco.Space(space.corpus, space.by_edition, "sid"), corpus_of("spa"))
 
 
 def test_editions_that_share_no_sentence_are_refused():

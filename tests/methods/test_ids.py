@@ -5,8 +5,8 @@ import coco
 import planted
 from coco import CocoError, Corpus
 from coco.concepts.anymalign import perfect_alignments
-from coco.methods import word2vec
-from coco.methods.ids import training_lines
+from coco.methods.coco import word2vec
+from coco.methods.coco.method import training_lines
 
 THREE = {
     "eng": ["The cat sleeps", "The dog sleeps", "The cat eats the fish"],

@@ -10,9 +10,9 @@ from scipy.sparse import csr_array
 from scipy.special import log_softmax
 
 from coco import CocoError
-from coco.methods.joint import Logistic, Objective, Pairs, Reconstruction, draw_noise, label_matrix
-from coco.methods.joint_kernels import add_up, hand_back
-from coco.methods.joint_solvers import adagrad, conjugate_gradients
+from coco.methods.joint.objective import Logistic, Objective, Pairs, Reconstruction, draw_noise, label_matrix
+from coco.methods.joint.solvers import adagrad, conjugate_gradients
+from coco.methods.joint.steps import add_up, hand_back
 
 
 def problem(regularizer="l2", dimensions=3, sizes=(6, 5, 4), sentences=14, labels=2, aux=False):

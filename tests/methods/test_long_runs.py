@@ -8,7 +8,7 @@ import pytest
 
 import coco
 from coco.methods.estimates import saved_bytes
-from coco.progress import reporting
+from coco.plumbing.progress import reporting
 from planted import cipher_corpus, cipher_texts
 
 CORPUS = cipher_corpus(4, 200)

@@ -9,9 +9,17 @@ from scipy.stats import ortho_group
 
 import coco
 import planted
-from coco.methods.gan import Discriminator, map_gradients, orthogonalise
-from coco.methods.rotations import PRESETS, _identities, _mpsr, _play, _prepare, align_mat_mpsr, align_muse
-from coco.space.table import unit
+from coco.methods.baselines.gan import Discriminator, map_gradients, orthogonalise
+from coco.methods.baselines.rotations import (
+    PRESETS,
+    _identities,
+    _mpsr,
+    _play,
+    _prepare,
+    align_mat_mpsr,
+    align_muse,
+)
+from coco.space.vectors import unit
 
 QUICK = replace(PRESETS["small"], hidden=64, rounds=200, restarts=4, steps=100)
 

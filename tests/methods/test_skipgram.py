@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array, random_array
 
 from coco import CocoError
-from coco.methods import grid as grids
-from coco.methods.grid import NEW_WORD, UNIT, cut, make_grid
-from coco.methods.skipgram import skipgram, skipgram_parts
-from coco.methods.skipgram_kernel import NOISE, train_cell
-from coco.methods.word2vec import write_lines
-from coco.space.table import unit
+from coco.methods.coco import grid as grids
+from coco.methods.coco.grid import NEW_WORD, UNIT, cut, make_grid
+from coco.methods.coco.skipgram import skipgram, skipgram_parts
+from coco.methods.coco.skipgram_kernel import NOISE, train_cell
+from coco.methods.coco.word2vec import write_lines
+from coco.space.vectors import unit
 
 
 def occurrences(words=200, ids=1500, seed=0):

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from openpyxl import load_workbook
 
 import coco
-from coco.space.table import make_table, top
-from coco.spreadsheet import table_bytes
+from coco.plumbing.spreadsheet import table_bytes
+from coco.space.vectors import make_word_vectors, top
 from planted import cipher_corpus
 
 TEXTS = {"eng": ["sun moon", "sun star", "null"], "deu": ["Sonne Mond", "Sonne Stern", "Null"]}
@@ -26,7 +26,7 @@ def space():
     corpus, tables = coco.Corpus.from_texts(TEXTS), {}
     for name, angles in ANGLES.items():
         turns = np.radians(list(angles.values()))
-        tables[name] = make_table(
+        tables[name] = make_word_vectors(
             corpus[name], np.c_[np.cos(turns), np.sin(turns)], list(angles), centred=False
         )
     return coco.Space(corpus, tables)
@@ -135,7 +135,7 @@ def test_exported_numbers_are_written_as_printf_writes_them(tmp_path):
     corpus, rng = cipher_corpus(2, 600, 400), np.random.default_rng(0)
     vectors = rng.normal(size=(len(corpus["eng"].words), 7)) ** 5
     vectors[:2] = np.eye(2, 7) * [[1], [-1]]
-    space = coco.Space(corpus, {"eng": make_table(corpus["eng"], vectors)})
+    space = coco.Space(corpus, {"eng": make_word_vectors(corpus["eng"], vectors)})
     space.export_word2vec(tmp_path / "vectors.txt")
     written = [line.split(" ")[1:] for line in (tmp_path / "vectors.txt").read_text().splitlines()[1:]]
     assert written == [[f"{value:.6f}" for value in row] for row in space.vectors("eng").tolist()]

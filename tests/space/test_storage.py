@@ -10,14 +10,15 @@ import pytest
 
 import coco
 from coco.space.storage import MANIFEST
-from coco.space.table import make_table
+from coco.space.vectors import make_word_vectors
 from planted import cipher_corpus
 
 
 def random_space(seed, editions=3):
     corpus, rng = cipher_corpus(editions, 60), np.random.default_rng(seed)
     tables = {
-        name: make_table(part, rng.normal(size=(len(part.words), 64))) for name, part in corpus.parts.items()
+        name: make_word_vectors(part, rng.normal(size=(len(part.words), 64)))
+        for name, part in corpus.parts.items()
     }
     return coco.Space(corpus, tables, "sid", {"seed": seed})
 

@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from coco.corpus.formats.source import Source
-from coco.errors import CocoError
+from coco.plumbing.errors import CocoError
 
 
 @dataclass(frozen=True)

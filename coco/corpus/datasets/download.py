@@ -9,10 +9,10 @@ from urllib.request import urlopen
 
 from filelock import FileLock
 
-from coco.atomic import new_file
-from coco.errors import CocoError
-from coco.paths import home
-from coco.progress import track
+from coco.plumbing.atomic import new_file
+from coco.plumbing.errors import CocoError
+from coco.plumbing.paths import home
+from coco.plumbing.progress import track
 
 GITHUB = "https://raw.githubusercontent.com"
 TIMEOUT = 10  # seconds of silence from the server

@@ -6,14 +6,14 @@ from urllib.parse import quote
 
 from coco.corpus.assembly import choose
 from coco.corpus.datasets.download import GITHUB, NotOnServer, cache_folder, download
-from coco.corpus.files import File
+from coco.corpus.formats.files import File
 from coco.corpus.formats.markup import read_ces
 from coco.corpus.formats.plain import read_ebible, read_vref
 from coco.corpus.formats.source import Source, listing
+from coco.corpus.formats.tables import read_cells
 from coco.corpus.languages import editions_in, language_of
-from coco.corpus.tables import read_cells
-from coco.errors import CocoError
-from coco.progress import track
+from coco.plumbing.errors import CocoError
+from coco.plumbing.progress import track
 
 ADDRESSES = {
     "bible-corpus": f"{GITHUB}/christos-c/bible-corpus/44e5fca1bfb369a5da2ee23ebc6f421c88489c5c",

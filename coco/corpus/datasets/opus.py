@@ -10,10 +10,10 @@ from pathlib import Path
 
 from coco.corpus.assembly import choose
 from coco.corpus.datasets.download import NotOnServer, cache_folder, download
-from coco.corpus.files import list_files
+from coco.corpus.formats.files import list_files
 from coco.corpus.formats.source import Source, Text
 from coco.corpus.languages import short_code
-from coco.errors import CocoError
+from coco.plumbing.errors import CocoError
 
 ADDRESS = "https://object.pouta.csc.fi"
 

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import polib
 
-from coco.corpus.files import MAX_RATIO, File, undecodable
+from coco.corpus.formats.files import MAX_RATIO, File, undecodable
 from coco.corpus.formats.source import Source, Text
 from coco.corpus.languages import editions_in, is_language
-from coco.errors import CocoError
+from coco.plumbing.errors import CocoError
 
 _PLACEHOLDER = re.compile(
     r"%(?:\(\w+\)|\d+\$)?[-+#0]?[\d.*]{0,6}(?:[hlzjtL]{0,2}[a-zA-Z@]|<PRI\w+>)(?![a-zA-Z])|%\d+|%[A-Z_]{3,}%?"

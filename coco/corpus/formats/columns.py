@@ -6,12 +6,12 @@ from functools import partial
 from typing import Any
 
 from coco.corpus.corpus import Note
-from coco.corpus.files import File
+from coco.corpus.formats.files import File
 from coco.corpus.formats.source import Source, Text, listing
+from coco.corpus.formats.tables import as_text, read_cells
 from coco.corpus.languages import is_language
-from coco.corpus.tables import as_text, read_cells
 from coco.corpus.verses import BOOK_NUMBERS, reference, tidy_ids, verse_id
-from coco.errors import CocoError
+from coco.plumbing.errors import CocoError
 
 _ID = re.compile(r"(?i)(?:\w+[ _-])?(?:id|key|no\.?|nr\.?|number)|#|sid|v?ref|reference|verse|index|line|row")
 _ABOUT = re.compile(

@@ -9,12 +9,12 @@ from itertools import takewhile
 from pathlib import Path, PurePath
 
 from coco.corpus.corpus import Note
-from coco.corpus.files import File
 from coco.corpus.formats import catalogs, columns, markup, plain, usfm
+from coco.corpus.formats.files import File
 from coco.corpus.formats.source import Source, Text, listing
+from coco.corpus.formats.tables import TABLE_SUFFIXES
 from coco.corpus.languages import is_language
-from coco.corpus.tables import TABLE_SUFFIXES
-from coco.errors import CocoError
+from coco.plumbing.errors import CocoError
 
 _BY_SUFFIX = {".tmx": "tmx", ".po": "po", ".mo": "po", ".gmo": "po", ".sfm": "usfm", ".usfm": "usfm"}
 _BY_ROOT = {"tmx": "tmx", "cesDoc": "ces"}

@@ -7,10 +7,10 @@ from functools import cache, partial
 
 from lxml import etree
 
-from coco.corpus.files import File
+from coco.corpus.formats.files import File
 from coco.corpus.formats.source import Source, Text, listing
 from coco.corpus.verses import BOOKS, parse_reference
-from coco.errors import CocoError
+from coco.plumbing.errors import CocoError
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _CODES = {"bpt", "ept", "ph", "it", "ut", "note"}

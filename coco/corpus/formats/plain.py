@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from coco.corpus.files import File
+from coco.corpus.formats.files import File
 from coco.corpus.formats.source import Text
 from coco.corpus.verses import parse_reference, tidy_ids
 from coco.corpus.versification import english_numbers
-from coco.errors import CocoError
+from coco.plumbing.errors import CocoError
 
 _VERSE = r"\d\d?(?:[.,'’ \xa0\u202f]?\d{3}){2}(?:[.,]0+)?"  # as a spreadsheet may have formatted it
 _ROUNDED = r"\d[.,]\d+[eE]\+?\d+"

@@ -2,10 +2,10 @@
 
 import re
 
-from coco.corpus.files import File
+from coco.corpus.formats.files import File
 from coco.corpus.formats.source import Text
 from coco.corpus.verses import BOOK_NUMBERS, verse_id
-from coco.errors import CocoError
+from coco.plumbing.errors import CocoError
 
 _BOOK = re.compile(r"^\s*\\id\s+(\w{3})", re.MULTILINE)
 _MARKER = re.compile(r"\\\+?([a-z]+[0-9]*(?:-[se])?)?(\*|\s?)")

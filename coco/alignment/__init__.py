@@ -1,0 +1,1 @@
+"""Word links: which token of a sentence translates which token of its twin."""

@@ -1,0 +1,1 @@
+"""The corpus check: untranslated copies, shifted passages, and the report of them."""

@@ -1,0 +1,31 @@
+from .classifiers import classification as classification
+from .classifiers import sentiment as sentiment
+from .classifiers import silver_labels as silver_labels
+from .comparison import build as build
+from .comparison import sweep as sweep
+from .concept_quality import concept_coverage as concept_coverage
+from .concept_quality import concept_sizes as concept_sizes
+from .dictionaries import default_dictionary as default_dictionary
+from .dictionaries import read_dictionary as read_dictionary
+from .held_out import retrieval as retrieval
+from .held_out import split as split
+from .labels import documents as documents
+from .labels import genre_passages as genre_passages
+from .labels import parallel_part as parallel_part
+from .labels import read_labels as read_labels
+from .oracles import fetch_oracles as fetch_oracles
+from .oracles import qvec as qvec
+from .queries import roundtrip_queries as roundtrip_queries
+from .ratings import similarity as similarity
+from .reports import report as report
+from .roundtrips import roundtrip as roundtrip
+from .roundtrips import roundtrip_detail as roundtrip_detail
+from .roundtrips import roundtrip_scores as roundtrip_scores
+from .scoring import interval as interval
+from .scoring import source_edition as source_edition
+from .transfer_scores import train_on as train_on
+from .transfer_scores import transfer as transfer
+from .transfer_topics import topic_chapters as topic_chapters
+from .words import translation as translation
+
+TASKS: tuple[str, ...]

@@ -1,0 +1,14 @@
+from .comparing import side_by_side as side_by_side
+from .concordance import evidence as evidence
+from .concordance import highlight as highlight
+from .figures import language_map_figure as language_map_figure
+from .figures import neighbourhood_figure as neighbourhood_figure
+from .figures import word_map_figure as word_map_figure
+from .maps import language_likeness as language_likeness
+from .maps import language_map as language_map
+from .maps import neighbourhood as neighbourhood
+from .maps import word_map as word_map
+from .meanings import mergers as mergers
+from .meanings import splits as splits
+from .terms import check_terms as check_terms
+from .trips import explain_roundtrip as explain_roundtrip

@@ -1,0 +1,1 @@
+"""Whole words and phrases, learnt from links and spelling, and how editions render them."""

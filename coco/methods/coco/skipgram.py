@@ -1,0 +1,156 @@
+"""Skip-gram with negative sampling on lines of two tokens, an ID and a word.
+
+The lines never exist: they are a sparse words × IDs matrix, whose entries say how often a line is trained in
+an epoch. Fractions are allowed. Only the direction from word to ID moves the word vectors that are kept, so
+only that is trained, with negatives drawn from the IDs. `trainer="gensim"` runs word2vec itself instead.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from coco.corpus.corpus import Corpus
+from coco.methods.coco.grid import Cells, Grid, batches, cut, make_grid
+from coco.methods.coco.skipgram_kernel import LANES, NOISE, train_cell
+from coco.plumbing.arrays import on_cache_line
+from coco.plumbing.errors import CocoError, require_at_least
+from coco.plumbing.parallel import thread_map
+from coco.plumbing.progress import track
+from coco.space.space import Space
+from coco.space.vectors import make_word_vectors
+
+_DEFAULTS = {"numba": (20, 0.1), "gensim": (100, 0.025)}  # epochs and learning rate
+_MAX_DIMENSIONS = 2000
+
+
+class _Batch(NamedTuple):
+    cells: Cells
+    vectors: np.ndarray
+    rows: list[np.ndarray]  # for each matrix in the batch, where its words are in `vectors`
+
+
+def resolve(
+    dimensions: int = 100, epochs: int | None = None, rate: float | None = None, trainer: str = "numba"
+) -> dict[str, Any]:
+    """The skip-gram's settings, checked, with the trainer's defaults filled in."""
+    if trainer not in _DEFAULTS:
+        raise CocoError(f"There is no trainer {trainer!r}. The trainers are: {', '.join(_DEFAULTS)}.")
+    require_at_least(1, dimensions=dimensions, epochs=epochs)
+    require_at_least(1e-6, rate=rate)
+    if dimensions > _MAX_DIMENSIONS:
+        raise CocoError(f"dimensions must be at most {_MAX_DIMENSIONS}, not {dimensions}.")
+    usual_epochs, usual_rate = _DEFAULTS[trainer]
+    epochs, rate = int(epochs or usual_epochs), float(rate or usual_rate)
+    return {"dimensions": int(dimensions), "epochs": epochs, "rate": rate, "trainer": trainer}
+
+
+def skipgram(matrix: csr_array, *, seed: int = 0, **settings: Any) -> np.ndarray:
+    """One vector for each row of a words × IDs matrix; zeros for an empty row. See `resolve` for settings."""
+    (vectors,) = skipgram_parts([matrix], seed=seed, **settings)
+    return vectors
+
+
+def id_space(corpus: Corpus, lines: Callable[[str], csr_array], *, seed: int = 0, **settings: Any) -> Space:
+    """Train on `lines(edition)`: the edition's whole vocabulary × IDs that all editions share.
+
+    Words without lines are left out of the space.
+    """
+    settings = resolve(**settings)
+    kept: dict[str, np.ndarray] = {}
+
+    def used_rows(edition: str) -> csr_array:
+        matrix = csr_array(lines(edition))
+        kept[edition] = np.flatnonzero(matrix.sum(axis=1)).astype(np.int32)
+        if not len(kept[edition]):
+            raise CocoError(f"No word of {edition} has anything to learn from. Leave it out, or add text.")
+        return matrix[kept[edition]]
+
+    trained = skipgram_parts(map(used_rows, track(corpus.editions, "Pairing")), seed=seed, **settings)
+    tables = thread_map(
+        lambda item: make_word_vectors(corpus[item[0]], item[1], kept[item[0]]),
+        zip(corpus.editions, trained, strict=True),
+    )
+    tables = track(tables, "Weighing words", len(corpus.editions))
+    return Space(corpus, dict(zip(corpus.editions, tables, strict=True)), settings=settings)
+
+
+def skipgram_parts(matrices: Iterable[csr_array], *, seed: int = 0, **settings: Any) -> Iterator[np.ndarray]:
+    """`skipgram` on matrices that share their IDs, which come and go one at a time to save memory."""
+    settings = resolve(**settings)
+    if settings.pop("trainer") == "numba":
+        return _train(matrices, np.random.default_rng(seed), **settings)
+    from coco.methods.coco.word2vec import word2vec
+
+    parts = list(matrices)
+    vectors = word2vec(csr_array(vstack(parts)), seed=seed, **settings)
+    return iter(np.split(vectors, np.cumsum([part.shape[0] for part in parts])[:-1]))
+
+
+def _train(
+    matrices: Iterable[csr_array], rng: np.random.Generator, dimensions: int, epochs: int, rate: float
+) -> Iterator[np.ndarray]:
+    width = -(-dimensions // LANES) * LANES
+    work: list[_Batch] = []
+    for matrix, heights in batches(matrices):
+        if not work:
+            grid, frequency = make_grid(max(matrix.shape[1], 1), rng), np.zeros(matrix.shape[1])
+        if matrix.shape[1] != len(frequency):
+            raise CocoError("The matrices must all have the same IDs as their columns.")
+        if not 0 <= matrix.data.min(initial=0) <= matrix.data.max(initial=0) < 2**31:
+            raise CocoError("The matrix's entries must be counts: finite, and not below 0.")
+        frequency += matrix.sum(axis=0)
+        order = rng.permutation(matrix.shape[0])
+        vectors = rng.random(dtype=np.float32, out=on_cache_line(len(order), width))
+        vectors -= 0.5
+        vectors /= dimensions
+        vectors[:, dimensions:] = vectors[matrix.sum(axis=1)[order] == 0] = 0
+        rows = np.split(order.argsort().astype(np.int32), np.cumsum(heights)[:-1])
+        work.append(_Batch(cut(matrix, order, grid), vectors, rows))
+        del matrix, vectors
+
+    noise = _noise(frequency, grid)
+    ids = on_cache_line(grid.blocks, grid.slot.max() + 1, width)
+    rounds = epochs * grid.size
+    for done in track(range(rounds), "Training"):
+        stripe = partial(_train_stripe, work, ids, noise, grid, done, rate * (1 - done / rounds))
+        list(thread_map(stripe, enumerate(rng.spawn(grid.size))))
+    return _release([(batch.vectors[:, :dimensions], batch.rows) for batch in work])
+
+
+def _release(trained: list[tuple[np.ndarray, list[np.ndarray]]]) -> Iterator[np.ndarray]:
+    """Each matrix's vectors in their first order. A batch is freed as soon as it has been handed on."""
+    while trained:
+        vectors, parts = trained.pop(0)
+        for rows in parts:
+            yield vectors[rows]
+
+
+def _noise(frequency: np.ndarray, grid: Grid) -> np.ndarray:
+    """For each block, a table in which each slot's share follows its ID's frequency to the power 0.75."""
+    shares = np.zeros((grid.blocks, grid.slot.max() + 1))
+    shares[grid.block[: len(frequency)], grid.slot[: len(frequency)]] = frequency**0.75
+    steps = (np.arange(NOISE) + 0.5) / NOISE
+    return np.array([np.searchsorted(row, steps * row[-1]) for row in shares.cumsum(axis=1)], np.uint16)
+
+
+def _train_stripe(
+    work: list[_Batch],
+    ids: np.ndarray,
+    noise: np.ndarray,
+    grid: Grid,
+    turn: int,
+    rate: float,
+    task: tuple[int, np.random.Generator],
+) -> None:
+    """Train one group of words on the blocks that are its alone in this turn."""
+    group, rng = task
+    lines = (0,) * (ids.shape[2] // LANES)
+    for block in range((group + turn) % grid.size, grid.blocks, grid.size):
+        seeds = rng.integers(2**63, size=len(work), dtype=np.uint64)
+        for index in rng.permutation(len(work)):
+            cells, vectors, _ = work[index]
+            cell = group * grid.blocks + block
+            train_cell(cells, cell, vectors, ids[block], noise[block], np.float32(rate), seeds[index], lines)

@@ -1,0 +1,1 @@
+"""Consensus, the default method."""

@@ -1,0 +1,1 @@
+"""What any program needs: errors, threads and clusters, progress, limits, files and the store."""

@@ -1,0 +1,1 @@
+"""Checking a translation: its suspect sentences, its key terms and its names."""

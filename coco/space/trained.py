@@ -1,0 +1,84 @@
+"""What training leaves: a corpus, and word vectors for each of its editions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from coco.alignment.links import Links
+from coco.concepts.concepts import Concepts
+from coco.corpus.corpus import Corpus
+from coco.corpus.languages import find_edition
+from coco.plumbing.derived import Derived
+from coco.plumbing.errors import CocoError
+from coco.space.vectors import WordVectors
+
+Editions = str | Iterable[str] | None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Trained:
+    """Word vectors for the editions of `corpus`, the text that they were trained on."""
+
+    corpus: Corpus
+    by_edition: Mapping[str, WordVectors]
+    method: str = ""
+    settings: Mapping[str, Any] = field(default_factory=dict)  # JSON values, the seed among them
+    extras: Mapping[str, np.ndarray] = field(default_factory=dict)  # a method's own arrays
+    read_concepts: Callable[[], Concepts | None] = lambda: None
+    derived: Derived = field(default_factory=Derived)  # links and lexemes
+
+    def __reduce__(self) -> tuple[type[Trained], tuple[object, ...]]:
+        """What a cluster's workers need to evaluate the space: no open file, no cache and no concepts."""
+        return type(self), (self.corpus, self.by_edition, self.method, self.settings, self.extras)
+
+    def __repr__(self) -> str:
+        return f"<Space: {self.method}, {len(self.by_edition):,} editions, {self.dimensions} dimensions>"
+
+    @property
+    def editions(self) -> list[str]:
+        return list(self.by_edition)
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.word_vectors(self.editions[0]).centre)
+
+    @cached_property
+    def concepts(self) -> Concepts | None:
+        """The concepts that the method trained on, if it used any."""
+        return self.read_concepts()
+
+    def edition(self, name: str) -> str:
+        """The full name of the edition that `name` stands for."""
+        return find_edition(name, self.by_edition)
+
+    def word_vectors(self, edition: str) -> WordVectors:
+        return self.by_edition[self.edition(edition)]
+
+    def words(self, edition: str) -> list[str]:
+        """An edition's words, most frequent first."""
+        return list(self.word_vectors(edition).words)
+
+    def vectors(self, edition: str) -> np.ndarray:
+        """One unit row for each of `words(edition)`."""
+        return self.word_vectors(edition).vectors()
+
+    def others(self, source: str, editions: Editions = None) -> list[str]:
+        """The full names of `editions`; by default, every edition but `source`."""
+        if editions is None:
+            source = self.edition(source)
+            return [edition for edition in self.by_edition if edition != source]
+        names = [editions] if isinstance(editions, str) else editions
+        chosen = list(dict.fromkeys(map(self.edition, names)))
+        if not chosen:
+            raise CocoError("Choose at least one edition.")
+        return chosen
+
+    @cached_property
+    def links(self) -> Links:
+        """The word links between any two editions, on which every answer about a word rests."""
+        return Links(self.corpus, self.derived)
