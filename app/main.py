@@ -11,9 +11,15 @@ PAGES = {
         ("concepts", "Concepts", "hub"),
         ("roundtrip", "Round trip", "sync_alt"),
     ],
-    "Maps": [("map", "Word map", "scatter_plot"), ("languages", "Language map", "public")],
+    "Maps": [
+        ("map", "Word map", "scatter_plot"),
+        ("languages", "Language map", "bubble_chart"),
+        ("atlas", "Atlas", "public"),
+    ],
     "Sentences": [
         ("search", "Search", "search"),
+        ("align", "Align", "join_inner"),
+        ("review", "Review", "rate_review"),
         ("terms", "Term check", "checklist"),
         ("classify", "Classify", "label"),
     ],
