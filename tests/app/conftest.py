@@ -22,6 +22,11 @@ class Visit(AppTest):
     def traces(self):
         return [trace for figure in self._components("figure") for trace in json.loads(figure)["data"]]
 
+    @property
+    def points(self):
+        """The hover texts of the page's figure."""
+        return " ".join(text for trace in self.traces for text in trace.get("hovertext", []))
+
     def _components(self, field):
         contents = [json.loads(component.proto.json) for component in self.get("bidi_component")]
         return [content[field] for content in contents if field in content]

@@ -11,11 +11,6 @@ WORD_PAGES = ["translate", "meanings", "concepts", "roundtrip", "map", "compare"
 QUICK = {"space": "planted-coco", "projection": "pca"}  # these start no child process
 
 
-def points(app):
-    """The hover texts of the page's figure."""
-    return " ".join(text for trace in app.traces for text in trace.get("hovertext", []))
-
-
 @pytest.mark.parametrize("page", WORD_PAGES)
 def test_a_word_page_opens_on_an_example_answers_and_suggests(visit, page):
     app = visit(page, **QUICK)
@@ -31,16 +26,6 @@ def test_a_word_page_opens_on_an_example_answers_and_suggests(visit, page):
     assert ("Found in" if page == "concepts" else "Type a word") in app.words
 
 
-def test_a_link_opens_the_same_view(visit):
-    app = visit(
-        "translate", space="planted-coco", word=spell(9, "fra"), to="spa", **{"from": "fra", "in": "deu|spa"}
-    )
-    assert app.selectbox(key="view-space").value == "planted-coco"
-    assert app.multiselect(key="view-in").value == ["deu", "spa"]
-    assert f'<mark class="hit">{spell(9, "spa")}</mark>' in app.markup
-    assert WORD not in app.words
-
-
 def test_a_stale_link_still_gives_a_page(visit):
     app = visit("roundtrip", space="gone", word=WORD, k_i="-3", k_t="x", to="?", **{"from": "zz", "in": "zz"})
     assert "There is no space “gone” here" in app.words
@@ -51,12 +36,6 @@ def test_the_word_follows_a_change_of_language_and_of_page(visit):
     app = visit("translate", word=WORD).selectbox(key="view-from").select("deu").run()
     assert app.text_input(key="view-word").value == spell(9, "deu")
     assert app.switch_page("views/meanings.py").run().text_input(key="view-word").value == spell(9, "deu")
-
-
-def test_a_misspelling_is_called_a_guess(visit):
-    words = visit("translate", word=WORD + "x").words
-    assert "from its spelling" in words
-    assert spell(9, "deu") in words
 
 
 def test_co_co_is_one_click_away_even_before_it_is_trained(visit, home):
@@ -76,50 +55,6 @@ def test_concepts_are_found_on_demand_kept_and_filtered(visit):
     assert spell(9, "fra") in app.finish().words
     assert "Found in" in visit("concepts", word=WORD).words
     assert "No concept has" in app.number_input(key="view-min_count").set_value(999_999).run().words
-
-
-def test_round_trip_settings_and_scores(visit):
-    assert "of 1 trip came home" in visit("roundtrip", word=WORD, k_i="2", k_t="8", **{"in": "deu"}).words
-    app = visit("roundtrip", send="list").finish()
-    assert "100.0 S16" in app.words
-    assert app.traces[0]["type"] == "heatmap"
-
-
-@pytest.mark.parametrize("view", [{"view": "near"}, {"view": "close"}, {"dimensions": "3"}])
-def test_map_views(visit, view):
-    assert spell(9, "fra") in points(visit("map", word=WORD, **QUICK, **view))
-
-
-def test_the_map_shows_pca_while_umap_is_computed(visit):
-    app = visit("map", word=WORD)
-    assert "PCA is shown meanwhile" in app.words
-    assert WORD in points(app)
-
-
-def test_language_map(visit):
-    app = visit("languages").finish()
-    assert "German" in points(app)
-    assert "French" in app.words
-
-
-def test_search(visit, spaces):
-    corpus = coco.load(spaces / "planted").corpus
-    app = visit("search")
-    assert "<mark" in app.markup
-    app.text_input(key="view-text").set_value(corpus.text("eng", "7")).run()
-    assert corpus.text("deu", "7") in app.words
-    assert "No known words" in app.text_input(key="view-text").set_value("zzqx").run().words
-
-
-def test_term_check(visit):
-    app = visit("terms").text_area(key="view-terms").set_value(f"{WORD}\nzzqx").run()
-    assert spell(9, "deu") in app.words
-    assert "Not in the source text" in app.words
-    assert "Type or paste" in app.text_area(key="view-terms").set_value(" ").run().words
-
-
-def test_compare_on_the_evaluations(visit):
-    assert "Round trip · S1" in visit("compare", on="scores").finish().words
 
 
 @pytest.mark.parametrize(
