@@ -36,10 +36,9 @@ def ablation(train: Corpus, test: Corpus, arguments: argparse.Namespace) -> None
     dictionary = dictionary[dictionary["target"].isin(train.editions)]
     variants: dict[str, tuple[dict[str, Any], AbstractContextManager]] = {
         "defaults": ({}, nullcontext()),
-        "no citation forms": ({"citation": 0}, nullcontext()),
         "links alone": ({"context": 0}, nullcontext()),
         "regression alone": ({"context": 100}, nullcontext()),
-        "no n-grams": ({}, patch("coco.space.spelling._ngram_sizes", return_value=range(30, 31))),
+        "no n-grams": ({}, patch("coco.space.spelling.ngram_sizes", return_value=range(30, 31))),
         "3 pivots": ({"pivots": 3}, nullcontext()),
         "256 dimensions": ({"dimensions": 256}, nullcontext()),
     }

@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 import numpy as np
 
@@ -30,8 +30,12 @@ class Derived:
                 self._found[kind, edition] = compute()
         return self._found[kind, edition]
 
-    def copy(self) -> "Derived":
+    def of(self, edition: str) -> dict[str, Arrays]:
+        """The sets that an edition has so far, by kind."""
+        return {kind: arrays for (kind, name), arrays in list(self._found.items()) if name == edition}
+
+    def copy(self, without: Collection[str] = ()) -> "Derived":
         """The same sets, for a corpus that has gained editions."""
         other = Derived()
-        other._found = dict(self._found)
+        other._found = {key: arrays for key, arrays in list(self._found.items()) if key[1] not in without}
         return other

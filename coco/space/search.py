@@ -54,4 +54,4 @@ def search(space: Trained, text: str, source: str, targets: Editions = None, k: 
 def _sentence_codes(space: Trained) -> np.ndarray:
     from coco.space.sentence_codes import sentence_codes
 
-    return sentence_codes(space.corpus, space.by_edition, space.extras)
+    return sentence_codes(space.corpus, space.by_edition, space.targets)

@@ -1,4 +1,4 @@
-"""Sentence vectors: sums over words, taken from the table or, in a consensus space, from a regression."""
+"""Sentence vectors: sums of word vectors or, in a consensus space, of what a regression gives each word."""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from coco.corpus.edition import Edition
 from coco.space.spelling import Spelling
-from coco.space.vectors import WordVectors, unit
+from coco.space.vectors import Duals, WordVectors, unit
 
 
 def damped(bags: csr_array) -> csr_array:
@@ -25,14 +25,14 @@ def softened(vectors: np.ndarray) -> np.ndarray:
 class Regression:
     """An edition's map from spellings to sentence vectors, rebuilt from the stored dual coefficients."""
 
-    def __init__(self, edition: Edition, table: WordVectors) -> None:
-        self.edition, self.arrays, self.spelling = edition, table.extras, Spelling(edition)
+    def __init__(self, edition: Edition, duals: Duals) -> None:
+        self.edition, self.duals, self.spelling = edition, duals, Spelling(edition)
 
     @cached_property
     def _by_word(self) -> np.ndarray:
         """For each training word, the coefficients of its sentences, summed."""
-        duals = self.arrays["duals"] * self.arrays["dual_scales"][:, None]
-        return csr_array(damped(self.edition.matrix()[self.arrays["dual_rows"]]).T) @ duals
+        duals = self.duals.codes * self.duals.scales[:, None]
+        return csr_array(damped(self.edition.matrix()[self.duals.rows]).T) @ duals
 
     def vectors(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """What each word adds to a sentence, and whether it is spelt like the edition's words."""
@@ -43,11 +43,14 @@ class Regression:
 
 
 @lru_cache(maxsize=4)
-def regression(edition: Edition, table: WordVectors) -> Regression:
-    return Regression(edition, table)
+def regression(edition: Edition, word_vectors: WordVectors) -> Regression:
+    assert word_vectors.duals
+    return Regression(edition, word_vectors.duals)
 
 
-def embed_tokens(sentences: Sequence[Sequence[str]], edition: Edition, table: WordVectors) -> np.ndarray:
+def embed_tokens(
+    sentences: Sequence[Sequence[str]], edition: Edition, word_vectors: WordVectors
+) -> np.ndarray:
     """One unit row a sentence; zeros for one with no known word."""
     tokens = pa.array(
         [token for sentence in sentences for token in sentence], pa.string()
@@ -55,17 +58,17 @@ def embed_tokens(sentences: Sequence[Sequence[str]], edition: Edition, table: Wo
     owners = np.repeat(np.arange(len(sentences)), [len(sentence) for sentence in sentences])
     shape = len(sentences), len(tokens.dictionary)
     bags = csr_array((np.ones(len(owners), np.float32), (owners, tokens.indices.to_numpy())), shape)
-    return embed_bags(bags, tokens.dictionary, edition, table)
+    return embed_bags(bags, tokens.dictionary, edition, word_vectors)
 
 
-def embed_bags(bags: csr_array, words: pa.Array, edition: Edition, table: WordVectors) -> np.ndarray:
+def embed_bags(bags: csr_array, words: pa.Array, edition: Edition, word_vectors: WordVectors) -> np.ndarray:
     """As `embed_tokens`, from counts of `words` in each sentence."""
-    if table.spells:
-        vectors, known = regression(edition, table).vectors(words.to_pylist())
+    if word_vectors.spells:
+        vectors, known = regression(edition, word_vectors).vectors(words.to_pylist())
         sums = damped(bags) @ vectors
     else:
-        rows = table.find(words)
+        rows = word_vectors.find(words)
         known = rows >= 0
-        sums = bags[:, known] @ (table.vectors(rows[known]) * table.weights[rows[known], None])
+        sums = bags[:, known] @ (word_vectors.vectors(rows[known]) * word_vectors.weights[rows[known], None])
     meant = (bags @ known.astype(np.float32) > 0) & sums.any(axis=1)
-    return unit((unit(sums) - table.centre) * meant[:, None])
+    return unit((unit(sums) - word_vectors.centre) * meant[:, None])

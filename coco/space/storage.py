@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pyarrow as pa
 
+from coco.alignment.links import Links
 from coco.concepts.concepts import Concepts
 from coco.corpus.corpus import Corpus, Note
 from coco.corpus.edition import Edition
@@ -25,6 +26,8 @@ from coco.plumbing.atomic import new_folder, writing
 from coco.plumbing.errors import CocoError
 from coco.plumbing.progress import track
 from coco.plumbing.store import FILE_NAME, Reader, Writer, reading
+from coco.space.link_vectors import rebuilt
+from coco.space.targets import Targets
 from coco.space.trained import Trained
 from coco.space.vectors import WordVectors
 
@@ -60,10 +63,13 @@ def save(space: Trained, folder: str | Path) -> None:
 
 def _write(space: Trained, new: Path, shift: int, target: Path) -> dict[str, Any]:
     """Write the space's files and return its manifest. Editions that are on disk already are only copied."""
-    tables = space.by_edition
+    tables, added = space.by_edition, set()
     while isinstance(tables, ChainMap):  # editions were added to a space
+        added |= set(tables.maps[0])
         tables = tables.maps[-1]
     stored = tables.stored if isinstance(tables, _OnDemand) and tables.stored.reader.intact() else None
+    if stored and ("citation" in stored.manifest["settings"] or added & set(stored.entries)):
+        stored = None
     kept = []
     if stored:
         stored.reader.copy(new, shift, moving=stored.folder == target)
@@ -82,7 +88,7 @@ def _write(space: Trained, new: Path, shift: int, target: Path) -> dict[str, Any
             extras, before = stored.manifest["extras"], stored.manifest["corpus"]["fingerprint"]
             fingerprint = hashlib.sha256((before + fingerprint).encode()).hexdigest() if written else before
         else:  # what belongs to no one edition goes in the first edition's part
-            extras = writer.arrays(space.extras)
+            extras = writer.arrays(space.targets.to_arrays() if space.targets else {})
             writer.rows("ids", pa.table({"id": pa.array(space.corpus.ids, pa.string())}))
             if space.concepts is not None:
                 writer.rows("concepts", space.concepts.table)
@@ -106,12 +112,12 @@ def _write_edition(writer: Writer, name: str, table: WordVectors, text: Edition)
     writer.rows("words", pa.table({"word": table.vocabulary, "count": table.counts, "weight": table.weights}))
     writer.rows("vocabulary", pa.table({"word": text.vocabulary}))
     writer.rows("sentences", pa.table({"text": text.read_text()}))
-    arrays = {"vectors": table.codes, "centres": table.centre, "tokens": text.tokens, "offsets": text.offsets}
+    arrays = table.to_arrays() | {"tokens": text.tokens, "offsets": text.offsets}
     return {
         "name": name,
         "tokenizer": asdict(text.tokenizer),
         "arrays": writer.arrays(arrays),
-        "extras": writer.arrays(table.extras),
+        "extras": {},
     }
 
 
@@ -140,13 +146,20 @@ def load(kind: type[S], folder: str | Path) -> S:
             tuple(Note(*note) for note in about["notes"]),
             about["credit"],
         )
+        links, settings = Links(corpus), dict(manifest["settings"])
+        distorted = settings.pop("citation", None) is not None
+
+        def vectors(name: str) -> WordVectors:
+            return rebuilt(stored.table(name), links, name, settings) if distorted else stored.table(name)
+
         return kind(
             corpus,
-            _OnDemand(stored, stored.table),
+            _OnDemand(stored, vectors),
             manifest["method"],
-            manifest["settings"],
-            reader.arrays(manifest["extras"], first),
+            settings,
+            Targets.from_arrays(reader.arrays(manifest["extras"], first)),
             lambda: Concepts(reader.rows("concepts", first)) if ("concepts", first) in reader.files else None,
+            links.derived,
         )
 
 
@@ -168,13 +181,11 @@ class _Stored:
             words, arrays = self._rows("words", entry), self.reader.arrays(entry["arrays"], entry["part"])
             if len(words) != len(arrays["vectors"]):
                 raise ValueError("wrong number of vectors")
-            return WordVectors(
+            return WordVectors.from_arrays(
                 words["word"].combine_chunks(),
                 words["count"].to_numpy(),
                 words["weight"].to_numpy(),
-                arrays["vectors"],
-                arrays["centres"],
-                self.reader.arrays(entry["extras"], entry["part"]),
+                arrays | self.reader.arrays(entry["extras"], entry["part"]),
             )
 
     def edition(self, name: str) -> Edition:

@@ -15,6 +15,7 @@ from coco.corpus.corpus import Corpus
 from coco.corpus.languages import find_edition
 from coco.plumbing.derived import Derived
 from coco.plumbing.errors import CocoError
+from coco.space.targets import Targets
 from coco.space.vectors import WordVectors
 
 Editions = str | Iterable[str] | None
@@ -28,13 +29,13 @@ class Trained:
     by_edition: Mapping[str, WordVectors]
     method: str = ""
     settings: Mapping[str, Any] = field(default_factory=dict)  # JSON values, the seed among them
-    extras: Mapping[str, np.ndarray] = field(default_factory=dict)  # a method's own arrays
+    targets: Targets | None = None  # of a consensus space
     read_concepts: Callable[[], Concepts | None] = lambda: None
     derived: Derived = field(default_factory=Derived)  # links and lexemes
 
     def __reduce__(self) -> tuple[type[Trained], tuple[object, ...]]:
         """What a cluster's workers need to evaluate the space: no open file, no cache and no concepts."""
-        return type(self), (self.corpus, self.by_edition, self.method, self.settings, self.extras)
+        return type(self), (self.corpus, self.by_edition, self.method, self.settings, self.targets)
 
     def __repr__(self) -> str:
         return f"<Space: {self.method}, {len(self.by_edition):,} editions, {self.dimensions} dimensions>"

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +16,7 @@ from coco.corpus.edition import Edition
 from coco.plumbing.errors import CocoError
 
 _BLOCK = 256  # rows decoded at a time, few enough to stay in the cache
+_DUALS = ("dual_rows", "duals", "dual_scales")
 
 
 def unit(rows: np.ndarray) -> np.ndarray:
@@ -32,6 +34,14 @@ def top(scores: np.ndarray, k: int) -> np.ndarray:
     return np.take_along_axis(best, np.argsort(-np.take_along_axis(scores, best, -1), -1, kind="stable"), -1)
 
 
+class Duals(NamedTuple):
+    """An edition's ridge regression from spellings to sentence vectors, as a coefficient row a sentence."""
+
+    rows: np.ndarray  # the sentences that it was fitted on
+    codes: np.ndarray
+    scales: np.ndarray
+
+
 @dataclass(frozen=True, eq=False)
 class WordVectors:
     """Words with a direction and a weight each. A sentence is their weighted sum, less `centre`."""
@@ -39,11 +49,31 @@ class WordVectors:
     vocabulary: pa.Array  # most frequent first
     counts: np.ndarray  # occurrences in the training text
     weights: np.ndarray  # float32
-    codes: np.ndarray  # unit vectors in fixed point: smaller than floats, and quick to decode
+    read_codes: Callable[[], np.ndarray]  # a call, so that embedding a text does not read every vector
     centre: np.ndarray  # the mean direction of the edition's sentences
-    extras: Mapping[str, np.ndarray] = field(
-        default_factory=dict
-    )  # a method's own arrays, saved with the rest
+    duals: Duals | None = None  # consensus embeds sentences with these, and not with the words' directions
+
+    @classmethod
+    def from_arrays(
+        cls, vocabulary: pa.Array, counts: np.ndarray, weights: np.ndarray, arrays: Mapping[str, np.ndarray]
+    ) -> WordVectors:
+        """The inverse of `to_arrays`."""
+        duals = Duals(*(arrays[name] for name in _DUALS)) if "duals" in arrays else None
+        return cls(vocabulary, counts, weights, lambda: arrays["vectors"], arrays["centres"], duals)
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        """All but the vocabulary, counts and weights, by the names under which they are saved."""
+        arrays = {"vectors": self.codes, "centres": self.centre}
+        return arrays | dict(zip(_DUALS, self.duals or (), strict=False))
+
+    def __reduce__(self) -> tuple[Callable[..., WordVectors], tuple[object, ...]]:
+        """For a cluster's workers, which cannot read this machine's files."""
+        return WordVectors.from_arrays, (self.vocabulary, self.counts, self.weights, self.to_arrays())
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        """The unit vectors in fixed point: smaller than floats, and quick to decode."""
+        return self.read_codes()
 
     def __len__(self) -> int:
         return len(self.vocabulary)
@@ -55,7 +85,7 @@ class WordVectors:
     @property
     def spells(self) -> bool:
         """Whether a word that training never saw gets a vector from its spelling."""
-        return "duals" in self.extras
+        return self.duals is not None
 
     def find(self, words: Sequence[str] | pa.Array) -> np.ndarray:
         """The row of each word, or -1."""
@@ -91,7 +121,7 @@ def _scale(dtype: DTypeLike, dimensions: int) -> np.float32:
 
 
 def encode(vectors: np.ndarray, dtype: DTypeLike = np.int16) -> np.ndarray:
-    """The directions of `vectors`, as a table stores them. int8 suits only evenly spread vectors."""
+    """The directions of `vectors`, in fixed point. int8 suits only evenly spread vectors."""
     if not np.isfinite(vectors).all():
         raise CocoError("Training diverged: some vectors are not finite. Try a lower learning rate.")
     codes, limit = unit(vectors) * _scale(dtype, vectors.shape[1]), 32767 if dtype == np.int16 else 127
@@ -115,7 +145,7 @@ def make_word_vectors(
     weights: np.ndarray | None = None,
     centred: bool = True,
 ) -> WordVectors:
-    """The table for an edition's trained `vectors`.
+    """An edition's trained `vectors`, with their words and weights.
 
     `words` names their rows, as token numbers or strings; by default they are the edition's commonest
     words, in order. `weights` defaults to inverse document frequency.
@@ -141,4 +171,5 @@ def make_word_vectors(
         sample = matrix[present[:: max(1, len(present) // 5000)]]
         centre = unit(sample @ (unit(vectors[seen]) * weights[seen, None])).mean(axis=0)
     order = np.argsort(-counts, kind="stable")
-    return WordVectors(vocabulary.take(order), counts[order], weights[order], encode(vectors)[order], centre)
+    codes = encode(vectors)[order]
+    return WordVectors(vocabulary.take(order), counts[order], weights[order], lambda: codes, centre)

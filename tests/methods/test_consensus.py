@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,7 +10,6 @@ from hypothesis import strategies as st
 from scipy.sparse import random_array
 
 import coco
-from coco.methods.consensus.citation import turn_away
 from coco.methods.consensus.ridge import Kernel, principal_sentences, ridge
 from coco.plumbing.sparse import multiply
 from coco.space.spelling import Spelling
@@ -54,7 +54,6 @@ def test_editions_outside_the_panel_meet_through_it():
 
 def test_a_corpus_too_large_for_the_regression_is_sampled(monkeypatch):
     monkeypatch.setattr("coco.methods.consensus.method.REGRESSION_SENTENCES", 400)
-    monkeypatch.setattr("coco.alignment.aligner._BATCH", 20_000)
     space = coco.train(corpus_of("eng", "deu"), dimensions=128)
     assert accuracy(space) > 0.95
     assert [space.search(TEXTS["eng"][row], "eng", k=1).id[0] for row in range(10)] == list(
@@ -125,6 +124,30 @@ def test_a_partial_draft_joins_too(space):
     assert space.editions == ["eng", "deu", "fra"]
 
 
+def test_a_newer_draft_replaces_the_earlier_one(space, tmp_path):
+    coco.add_edition(space, corpus_of("spa", rows=slice(550, None))).save(tmp_path)
+    first = coco.load(tmp_path)
+    assert [note.detail for note in first.corpus.notes] == [
+        "100 of 150 sentences have IDs that the space lacks"
+    ]
+    first.align("eng", "spa")
+    coco.add_edition(first, corpus_of("spa")).save(tmp_path)
+    second, direct = coco.load(tmp_path), coco.add_edition(space, corpus_of("spa"))
+    assert (second.settings["added"], second.corpus.notes) == (["spa"], ())
+    assert np.array_equal(second.vectors("spa"), direct.vectors("spa"))
+    assert second.align("eng", "spa").equals(direct.align("eng", "spa"))
+
+
+def test_training_and_adding_leave_every_edition_aligned(space):
+    larger = coco.add_edition(space, corpus_of("spa"))
+    assert all(larger.derived.has("links", name) for name in larger.editions)
+
+
+def test_format_1_vectors_are_no_longer_turned_away_from_their_translations():
+    old = coco.load(Path(__file__).parents[1] / "saved" / "consensus-1")
+    assert (old.vectors("deu") @ old.vectors("eng").T).max(axis=1).min() > 0.8
+
+
 def test_a_draft_that_cannot_join_is_told_why(space):
     with pytest.raises(coco.CocoError, match="already has an edition 'deu'"):
         coco.add_edition(space, corpus_of("deu"))
@@ -181,12 +204,3 @@ def test_multiply_is_scipys_product(seed, dtype):
     sparse = random_array((9, 12), density=rng.random(), format="csr", rng=rng)
     dense = rng.integers(-9, 9, (12, 5)).astype(dtype)
     assert multiply(sparse, dense) == pytest.approx(sparse @ dense, abs=1e-4)
-
-
-@given(st.integers(0, 100), st.floats(0.3, 1))
-def test_turning_away_scales_outside_cosines_and_keeps_inside_ones(seed, kept):
-    rng = np.random.default_rng(seed)
-    vectors = unit(rng.normal(size=(5, 16)))
-    turned = turn_away(vectors, np.full(5, kept, np.float32), rng)
-    assert np.diag(turned @ vectors.T) == pytest.approx([kept] * 5, abs=1e-4)
-    assert turned @ turned.T == pytest.approx(vectors @ vectors.T, abs=1e-4)

@@ -8,8 +8,8 @@ import numpy as np
 
 from coco.corpus.corpus import Corpus
 from coco.corpus.edition import Edition
-from coco.methods.baselines.compositional import additive_space, require_shared
 from coco.methods.common import choose_hub, kept
+from coco.methods.joint.additive import additive_space, require_shared
 from coco.methods.joint.objective import Objective, Pairs, Reconstruction
 from coco.methods.joint.pretrained import pretrained_vectors
 from coco.methods.joint.solvers import adagrad, choose_solver, conjugate_gradients
@@ -54,7 +54,7 @@ def joint_aux(
     pretrained = _source_vectors(vectors, hub, editions[hub], min_count, seed)
     spread = float(np.sqrt(np.mean(pretrained[pretrained.any(axis=1)] ** 2)))
     decay = ridge * weight / len(pairs) / (spread if regularizer == "l1" else 1)
-    table = np.empty((pairs.spans[-1].stop, pretrained.shape[1]), np.float32)
+    matrix = np.empty((pairs.spans[-1].stop, pretrained.shape[1]), np.float32)
 
     def fit(first: int) -> None:
         # Both distances and the loss are sums over dimensions, so blocks of columns are separate problems.
@@ -67,16 +67,16 @@ def joint_aux(
         else:
             path = adagrad(objective, seed, rate=spread)
         *_, solved = islice(path, steps)
-        table[:, first : first + _COLUMNS] = solved[:, : block.shape[1]]
+        matrix[:, first : first + _COLUMNS] = solved[:, : block.shape[1]]
 
-    list(thread_map(fit, range(0, table.shape[1], _COLUMNS), "Fitting"))
+    list(thread_map(fit, range(0, matrix.shape[1], _COLUMNS), "Fitting"))
     origin = (
         Path(vectors).name if isinstance(vectors, str | Path) else "corpus" if vectors is None else "given"
     )
     settings = {"vectors": origin, "hub": hub, "regularizer": regularizer, "solver": solver, "mu": weight}
-    settings |= {"ridge": ridge, "iterations": steps, "min_count": min_count, "dimensions": table.shape[1]}
+    settings |= {"ridge": ridge, "iterations": steps, "min_count": min_count, "dimensions": matrix.shape[1]}
     return additive_space(
-        corpus, dict(zip(editions, (table[span] for span in pairs.spans), strict=True)), settings
+        corpus, dict(zip(editions, (matrix[span] for span in pairs.spans), strict=True)), settings
     )
 
 
@@ -97,6 +97,6 @@ def _source_vectors(origin: Any, name: str, edition: Edition, min_count: int, se
             f"The pretrained vectors cover {share:.0%} of the text of {name}. "
             "Give vectors for its language, or name their edition as `hub`."
         )
-    table = np.zeros((len(words), len(next(iter(found.values())))), np.float32)
-    table[known] = [found[word] for word in words if word in found]
-    return table
+    matrix = np.zeros((len(words), len(next(iter(found.values())))), np.float32)
+    matrix[known] = [found[word] for word in words if word in found]
+    return matrix
