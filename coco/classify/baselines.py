@@ -50,7 +50,7 @@ def translate(task: Task, features: str = "words") -> Fit:
     for (name, part), links in zip(editions.items(), aligned, strict=True):
         linked = np.flatnonzero(np.diff(links.indptr))
         words = part.vocabulary.take(linked).cast(pa.string())
-        glosses = source.vocabulary.take(links.argmax(axis=1)[linked]).cast(pa.string())
+        glosses = source.vocabulary.take(links.argmax(axis=1).ravel()[linked]).cast(pa.string())
         found[name] = replace(home, tokenizer=part.tokenizer, words=words, glosses=glosses)
     return Fit(BagScorer(found, dict.fromkeys(found, weights)), bias, judge, {"features": features})
 

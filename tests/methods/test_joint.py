@@ -3,8 +3,6 @@ from itertools import islice
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy.optimize import approx_fprime, minimize
 from scipy.sparse import csr_array
 from scipy.special import log_softmax
@@ -12,7 +10,6 @@ from scipy.special import log_softmax
 from coco import CocoError
 from coco.methods.joint.objective import Logistic, Objective, Pairs, Reconstruction, draw_noise, label_matrix
 from coco.methods.joint.solvers import adagrad, conjugate_gradients
-from coco.methods.joint.steps import add_up, hand_back
 
 
 def problem(regularizer="l2", dimensions=3, sizes=(6, 5, 4), sentences=14, labels=2, aux=False):
@@ -80,17 +77,6 @@ def rotated(objective):
     """The same problem with another V that has the same VᵀV."""
     rotation = np.linalg.qr(np.random.default_rng(1).normal(size=(objective.loss.dimensions,) * 2))[0]
     return replace(objective, loss=replace(objective.loss, v=rotation @ objective.loss.v))
-
-
-@given(st.integers(1, 14), st.integers(0, 1000))
-def test_the_kernels_multiply_as_scipy_does(blocks, seed):
-    rng = np.random.default_rng(seed)
-    bag = csr_array(rng.poisson(0.4, (7, 5)).astype(np.float32))
-    table, pulls = (rng.standard_normal((rows, 4 * blocks), np.float32) for rows in (5, 7))
-    assert np.allclose(add_up(bag.indptr, bag.indices, bag.data, table), bag @ table, atol=1e-5)
-    expected = table + bag.T @ pulls
-    hand_back(bag.indptr, bag.indices, bag.data, pulls, table)
-    assert np.allclose(table, expected, atol=1e-5)
 
 
 @pytest.mark.parametrize("aux", [False, True])

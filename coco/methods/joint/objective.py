@@ -1,6 +1,6 @@
 """The objective of Ferreira, Martins and Almeida (2016): a source-language loss plus a co-regulariser.
 
-The unknowns P, Q₁, …, Q_R (Eq. 8 and 9) are stacked in one table, with a row for each word of each edition.
+The unknowns P, Q₁, …, Q_R (Eq. 8 and 9) are stacked in one matrix, with a row a word of each edition.
 """
 
 from __future__ import annotations
@@ -14,8 +14,9 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import log_softmax, softmax
 
-from coco.methods.joint.steps import L1, L2, LANES, NS, add_up, distances, hand_back
+from coco.methods.joint.steps import L1, L2, NS, distances
 from coco.plumbing.errors import CocoError, require_at_least
+from coco.plumbing.sparse import LANES, add_transposed, multiply
 
 REGULARIZERS = {"l2": L2, "l1": L1, "ns": NS}
 
@@ -37,7 +38,7 @@ class Pairs:
 
     @cached_property
     def spans(self) -> list[slice]:
-        """Each edition's rows of the stacked table."""
+        """Each edition's rows of the stacked matrix."""
         ends = np.cumsum([bag.shape[1] for bag in self.bags])
         return [slice(end - bag.shape[1], end) for bag, end in zip(self.bags, ends, strict=True)]
 
@@ -57,7 +58,7 @@ class Pairs:
 
 
 class Loss(Protocol):
-    """The task: a convex function of the source's table P, which comes `padded`."""
+    """The task: a convex function of the source's vectors P, which come `padded`."""
 
     @property
     def dimensions(self) -> int: ...
@@ -69,15 +70,15 @@ class Loss(Protocol):
     def batches(self, size: int, most: int, rng: np.random.Generator) -> Sequence[Loss]:
         """At `most` so many estimates of this loss, from about `size` examples each if that allows."""
 
-    def __call__(self, table: np.ndarray, gradient: np.ndarray) -> float:
+    def __call__(self, vectors: np.ndarray, gradient: np.ndarray) -> float:
         """The loss. Its gradient is added to `gradient`."""
 
-    def slope(self, table: np.ndarray, direction: np.ndarray) -> Callable[[float], float]:
-        """The derivative in t of the loss at `table` + t × `direction`."""
+    def slope(self, vectors: np.ndarray, direction: np.ndarray) -> Callable[[float], float]:
+        """The derivative in t of the loss at `vectors` + t × `direction`."""
 
 
 def padded(rows: np.ndarray) -> np.ndarray:
-    """`rows` in float32, with zero columns up to a width that the kernels take. A fit leaves them zero."""
+    """`rows` in float32, with zero columns up to a width that multiplies quickly. A fit leaves them zero."""
     return np.pad(np.ascontiguousarray(rows, np.float32), [(0, 0), (0, -rows.shape[1] % LANES)])
 
 
@@ -101,17 +102,17 @@ class Logistic:
         parts = np.array_split(rng.permutation(len(self.truth)), min(-(-len(self.truth) // size), most))
         return [Logistic(self.documents[rows], self.truth[rows], self.v) for rows in parts]
 
-    def __call__(self, table: np.ndarray, gradient: np.ndarray) -> float:
-        logs = log_softmax(self._scores(table), axis=1)
-        hand_back(*_rows(self.documents), padded(self._errors(np.exp(logs)) @ self.v.T), gradient)
+    def __call__(self, vectors: np.ndarray, gradient: np.ndarray) -> float:
+        logs = log_softmax(self._scores(vectors), axis=1)
+        add_transposed(self.documents, padded(self._errors(np.exp(logs)) @ self.v.T), gradient)
         return float(-(self.truth * logs).sum() / len(logs))
 
-    def slope(self, table: np.ndarray, direction: np.ndarray) -> Callable[[float], float]:
-        scores, change = self._scores(table), self._scores(direction)
+    def slope(self, vectors: np.ndarray, direction: np.ndarray) -> Callable[[float], float]:
+        scores, change = self._scores(vectors), self._scores(direction)
         return lambda t: float(np.vdot(self._errors(softmax(scores + t * change, axis=1)), change))
 
-    def _scores(self, table: np.ndarray) -> np.ndarray:
-        return add_up(*_rows(self.documents), table)[:, : len(self.v)] @ self.v
+    def _scores(self, vectors: np.ndarray) -> np.ndarray:
+        return multiply(self.documents, vectors)[:, : len(self.v)] @ self.v
 
     def _errors(self, chances: np.ndarray) -> np.ndarray:
         """The gradient for the scores."""
@@ -128,21 +129,14 @@ class Reconstruction:
     def batches(self, size: int, most: int, rng: np.random.Generator) -> Sequence[Loss]:
         return [self]
 
-    def __call__(self, table: np.ndarray, gradient: np.ndarray) -> float:
-        gap = table - self.pretrained
+    def __call__(self, vectors: np.ndarray, gradient: np.ndarray) -> float:
+        gap = vectors - self.pretrained
         gradient += gap * self.stiffness
         return float(np.vdot(gap, gap)) * self.stiffness / 2
 
-    def slope(self, table: np.ndarray, direction: np.ndarray) -> Callable[[float], float]:
-        start, growth = (float(np.vdot(rows, direction)) for rows in (table - self.pretrained, direction))
+    def slope(self, vectors: np.ndarray, direction: np.ndarray) -> Callable[[float], float]:
+        start, growth = (float(np.vdot(rows, direction)) for rows in (vectors - self.pretrained, direction))
         return lambda t: (start + t * growth) * self.stiffness
-
-
-def _rows(
-    bag: csr_array, start: int = 0, end: int | None = None
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A run of sparse rows, as the kernels take it."""
-    return bag.indptr[start : None if end is None else end + 1], bag.indices, bag.data
 
 
 def label_matrix(dimensions: int, labels: int, seed: int) -> np.ndarray:
@@ -174,16 +168,16 @@ class Objective:
         require_at_least(1, negatives=self.negatives)
 
     def zeros(self) -> np.ndarray:
-        """A stacked table, `padded`."""
+        """A stacked matrix, `padded`."""
         return np.zeros((self.pairs.spans[-1].stop, -(-self.loss.dimensions // LANES) * LANES), np.float32)
 
-    def source(self, table: np.ndarray) -> np.ndarray:
+    def source(self, vectors: np.ndarray) -> np.ndarray:
         """P with its padding, as a view."""
-        return table[self.pairs.spans[0]]
+        return vectors[self.pairs.spans[0]]
 
-    def split(self, table: np.ndarray) -> list[np.ndarray]:
+    def split(self, vectors: np.ndarray) -> list[np.ndarray]:
         """P, Q₁, …, Q_R, as views."""
-        return [table[span, : self.loss.dimensions] for span in self.pairs.spans]
+        return [vectors[span, : self.loss.dimensions] for span in self.pairs.spans]
 
     @cached_property
     def decay(self) -> np.ndarray:
@@ -192,30 +186,30 @@ class Objective:
         decay[self.pairs.spans[0]] = self.mu_source
         return decay
 
-    def __call__(self, table: np.ndarray, seed: int = 0) -> tuple[float, np.ndarray]:
+    def __call__(self, vectors: np.ndarray, seed: int = 0) -> tuple[float, np.ndarray]:
         """The value and the gradient on all the data. `seed` draws the negatives."""
-        gradient = self.decay * table
-        value = float(np.vdot(gradient, table)) / 2
-        value += self.coregularize(table, gradient, 0, len(self.pairs), np.random.default_rng(seed))
-        return value + self.loss(self.source(table), self.source(gradient)), gradient
+        gradient = self.decay * vectors
+        value = float(np.vdot(gradient, vectors)) / 2
+        value += self.coregularize(vectors, gradient, 0, len(self.pairs), np.random.default_rng(seed))
+        return value + self.loss(self.source(vectors), self.source(gradient)), gradient
 
     def coregularize(
-        self, table: np.ndarray, gradient: np.ndarray, start: int, end: int, rng: np.random.Generator
+        self, vectors: np.ndarray, gradient: np.ndarray, start: int, end: int, rng: np.random.Generator
     ) -> float:
         """μ R on the sentences from `start` to `end`. Its gradient is added to `gradient`."""
         kind, (home, *spans) = REGULARIZERS[self.regularizer], self.pairs.spans
-        source, *targets = (_rows(bag, start, end) for bag in self.pairs.bags)
-        here = add_up(*source, table[home])
+        (source, *targets), batch = self.pairs.bags, slice(start, end)
+        here = multiply(source, vectors[home], batch)
         total, pulls = 0.0, np.zeros_like(here)
         for target, span, shared in zip(targets, spans, self.pairs.shared, strict=True):
-            rows = np.flatnonzero(shared[start:end])
+            rows = np.flatnonzero(shared[batch])
             noise = draw_noise(len(rows), self.negatives if kind == NS else 0, rng)
             scale = self.mu * len(self.pairs) / (end - start) / max(int(np.count_nonzero(shared)), 1)
-            there = add_up(*target, table[span])
+            there = multiply(target, vectors[span], batch)
             value, to_source, to_target = distances(kind, here, there, rows, noise, float(self.margin), scale)
-            hand_back(*target, to_target, gradient[span])
+            add_transposed(target, to_target, gradient[span], batch)
             total, pulls = total + value, pulls + to_source
-        hand_back(*source, pulls, gradient[home])
+        add_transposed(source, pulls, gradient[home], batch)
         return total
 
 

@@ -1,4 +1,4 @@
-"""Two solvers for the joint objective. Each yields one table, updated in place, after every iteration."""
+"""Two solvers for the joint objective. Each yields one matrix, updated in place, after every iteration."""
 
 from collections.abc import Callable, Iterator
 
@@ -27,23 +27,23 @@ def adagrad(
 ) -> Iterator[np.ndarray]:
     """The paper's solver, from zeros and without end. A step sees `documents` and up to `sentences`.
 
-    An iteration is one pass over the documents and the sentences. Every step writes the whole table, so a
+    An iteration is one pass over the documents and the sentences. Every step writes the whole matrix, so a
     great many documents make the batches larger, not more numerous.
     """
     pairs, loss, rng = objective.pairs, objective.loss, np.random.default_rng(seed)
-    table, gradient, squares = objective.zeros(), objective.zeros(), objective.zeros()
+    vectors, gradient, squares = objective.zeros(), objective.zeros(), objective.zeros()
     parallel = -(-len(pairs) // sentences)
     batches = loss.batches(documents, max(_STEPS, parallel), rng)
     parallel = max(parallel, min(len(batches), len(pairs) // documents))
     edges, home = np.linspace(0, len(pairs), parallel + 1).astype(int), pairs.spans[0]
     while True:
         for step in rng.permutation(max(len(batches), parallel)):
-            objective.coregularize(table, gradient, edges[step % parallel], edges[step % parallel + 1], rng)
-            batches[step % len(batches)](table[home], gradient[home])
+            objective.coregularize(vectors, gradient, edges[step % parallel], edges[step % parallel + 1], rng)
+            batches[step % len(batches)](vectors[home], gradient[home])
             for rows, decay in (home, objective.mu_source), (slice(home.stop, None), objective.mu_target):
-                flat = [array[rows].ravel() for array in (table, gradient, squares)]
+                flat = [array[rows].ravel() for array in (vectors, gradient, squares)]
                 adagrad_step(flat[0], flat[1], flat[2], float(rate), float(decay))
-        yield table
+        yield vectors
 
 
 def conjugate_gradients(
@@ -61,36 +61,38 @@ def conjugate_gradients(
         objective.coregularize(rows, product, 0, len(objective.pairs), rng)
         return product
 
-    def steepest(table: np.ndarray, gradient: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
-        loss(source(table), source(gradient))
-        scaled = gradient * ease
+    def steepest(vectors: np.ndarray, gradient: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
+        loss(source(vectors), source(gradient))
+        scaled = gradient * preconditioner
         return gradient, scaled, float(np.vdot(gradient, scaled))
 
     stiffness = objective.mu * objective.pairs.stiffness + objective.decay[:, 0]
     stiffness[objective.pairs.spans[0]] += loss.stiffness
-    ease = np.divide(1, stiffness, np.zeros_like(stiffness), where=stiffness > 0).astype(np.float32)[:, None]
+    preconditioner = np.divide(1, stiffness, np.zeros_like(stiffness), where=stiffness > 0).astype(
+        np.float32
+    )[:, None]
     enough = tolerance**2 * steepest(objective.zeros(), objective.zeros())[2]
-    table = objective.zeros() if start is None else start.copy()
-    penalty = quadratic(table)
-    gradient, scaled, size = steepest(table, penalty.copy())
+    vectors = objective.zeros() if start is None else start.copy()
+    penalty = quadratic(vectors)
+    gradient, scaled, size = steepest(vectors, penalty.copy())
     direction = -scaled
     while size > enough:
         bend = quadratic(direction)
         step = _line_minimum(
             float(np.vdot(penalty, direction)),
             float(np.vdot(bend, direction)),
-            loss.slope(source(table), source(direction)),
+            loss.slope(source(vectors), source(direction)),
         )
         if not step:  # rounding has caught up with us
             break
-        table += step * direction
+        vectors += step * direction
         penalty += step * bend
         previous, before = gradient, size
-        gradient, scaled, size = steepest(table, penalty.copy())
+        gradient, scaled, size = steepest(vectors, penalty.copy())
         direction *= max(0, size - float(np.vdot(previous, scaled))) / before
         direction -= scaled
-        yield table
-    yield table
+        yield vectors
+    yield vectors
 
 
 def _line_minimum(start: float, growth: float, slope: Callable[[float], float]) -> float:
