@@ -39,6 +39,8 @@ def pivots_alone(links: Links) -> Links:
     others = [name for name in links.corpus.editions if name not in links.pivots]
     derived = links.derived.copy(without=["", *others])
     derived.get("pivots", "", lambda: {"pivots": np.arange(len(links.pivots))})
+    for kind, arrays in links.derived.of("").items():
+        derived.get(kind, "", dict(arrays).copy)
     return Links(Corpus(links.corpus.ids, {name: links.corpus[name] for name in links.pivots}), derived)
 
 
