@@ -1,4 +1,4 @@
-"""How far to trust a translation, from the vectors and from the sentences that the two words share."""
+"""How far to trust a translation, from the links behind it."""
 
 import numpy as np
 import pandas as pd
@@ -6,38 +6,31 @@ import pandas as pd
 WEAK = 0.3
 
 # A logistic model of whether a dictionary lists the pair. benchmarks/confidence.py fits and checks it.
-_WEIGHTS = np.array([-2.43, 2.56, -0.1, 0.36, -4.41, 2.64, 0.81, 0.38])
+_WEIGHTS = np.array([-3.0, 2.5, 0.5, 0.5, 0.5, 0.5, 1.0, -1.0])
 
 
-def evidence(candidates: pd.DataFrame) -> np.ndarray:
-    """The model's inputs, a row a candidate. Cosines enter as ratios, so that any method's will do."""
-    shared, here, there = (candidates[name].to_numpy(float) for name in ("shared", "here", "there"))
-    lead = (candidates["score"] / candidates["rival"].clip(lower=0.01)).to_numpy(float).clip(0.3, 1.5) - 1
+def features(answers: pd.DataFrame) -> np.ndarray:
+    """The model's inputs, a row an answer. None comes from the vectors, so one model serves every method."""
+    uses, compared, rival = (answers[name].to_numpy(float) for name in ("uses", "compared", "rival"))
+    independent = np.minimum(uses, answers["apart"].to_numpy(float))
     return np.column_stack(
         [
-            np.ones(len(shared)),
-            shared / (here + 1),
-            shared / (there + 1),
-            np.log1p(shared.clip(max=30)),
-            shared == 0,
-            lead.clip(min=0),
-            lead.clip(max=0),
-            lead >= 0,
+            np.ones(len(uses)),
+            uses / (compared + 1),
+            answers["loyalty"].to_numpy(float),
+            np.log1p(independent.clip(max=50)),
+            (uses - rival) / (uses + rival + 1),
+            uses >= rival,
+            answers["probability"].to_numpy(float),
+            answers["length"].to_numpy() > 1,
         ]
     )
 
 
-def confidence(candidates: pd.DataFrame) -> np.ndarray:
-    """From 0 to 1 for each candidate.
-
-    The columns are `score` (its cosine), `rival` (the best other candidate's), and the number of
-    sentences that hold the source word (`here`), the candidate (`there`) and both (`shared`).
-    """
-    return 1 / (1 + np.exp(-evidence(candidates) @ _WEIGHTS))
-
-
-def rivals(scores: np.ndarray) -> np.ndarray:
-    """For rows of falling scores, the best score of the row other than each one."""
-    best = np.repeat(scores[..., :1], scores.shape[-1], axis=-1)
-    best[..., :1] = scores[..., 1:2] if scores.shape[-1] > 1 else 0
-    return best
+def confidence(answers: pd.DataFrame) -> np.ndarray:
+    """From 0 to 1 for each row of `answers.scored`."""
+    uses, compared, apart = (answers[name].to_numpy(float) for name in ("uses", "compared", "apart"))
+    fitted = 1 / (1 + np.exp(-features(answers) @ _WEIGHTS))
+    # Words that never part are told apart by their order alone, however often the sentence is repeated.
+    fitted = np.where((apart == 0) & (compared > 2), np.minimum(fitted, WEAK / 2), fitted)
+    return np.where(answers["word"] == "", uses / (compared + 2), np.where(uses > 0, fitted, 0))

@@ -1,49 +1,87 @@
-"""A word's translations, and the glossary of a whole edition."""
+"""A word's translations, and the glossary of a whole edition: what the links lead to."""
 
 from __future__ import annotations
 
 import numpy as np
 import pandas as pd
 
+from coco.lexicon.company import times_apart
+from coco.lexicon.entries import entries, rendered
+from coco.lexicon.index import index_of
+from coco.lexicon.occurrences import SAMPLE, occurring, spread
+from coco.lexicon.renderings import citation, forms_at, render
 from coco.plumbing.errors import require_at_least
-from coco.space import glossary
-from coco.space.confidence import WEAK, confidence, rivals
-from coco.space.queries import look_up, nearest_in
+from coco.space.answers import answers, scored, without_sentences
+from coco.space.queries import as_text, look_up, phrase_vector
 from coco.space.trained import Editions, Trained
+
+_COLUMNS = ["word", "score", "confidence", "weak", "count", "shared", "edition", "guessed"]
+_COLUMNS += ["forms", "share", "note"]
+_GLOSSARY = ["source", "target", "confidence", "weak", "score", "source_count", "target_count", "shared"]
+_GLOSSARY += ["source_forms", "target_forms", "share", "note"]
 
 
 def translate(space: Trained, word: str, source: str, target: Editions = None, k: int = 5) -> pd.DataFrame:
-    """The `k` nearest words in each target edition; by default, in all the others.
+    """Up to `k` translations in each target edition (by default, all the others), the most used first.
 
-    Columns: word, score (cosine), confidence, weak, count (in training), shared (sentences that
-    hold both words), edition, guessed (the query's vector came from its spelling).
+    `word` stands for all the forms of its lexeme, and may be a phrase. In quotation marks it is that form
+    alone, and a star is any letters. A word that occurs over 1,500 times is judged on 1,500 occurrences.
+
+    Columns: word (a headword or a whole phrase, as the edition writes it; "" where there is none), score
+    (cosine), confidence, weak, count (in its edition), shared (sentences in which it renders the query),
+    edition, guessed (the query was read as an inflection of another form), forms, share (of the query's
+    occurrences) and note (such as "no counterpart").
+
+    >>> space.translate("eternal life", "eng", "fra").word[0]
+    'vie éternelle'
     """
+    return translation_evidence(space, word, source, target, k)[_COLUMNS]
+
+
+def translation_evidence(space: Trained, word: str, source: str, target: Editions, k: int) -> pd.DataFrame:
+    """The rows of `translate`, with every field of `Answer`."""
     require_at_least(1, k=k)
-    query = look_up(space, word, source)
-    here = np.zeros(len(space.corpus), bool)
-    here[space.corpus[source].rows_with(query.basis)] = True
-    found = []
-    for edition, rows, scores in nearest_in(space, query, space.others(source, target), k + 1):
-        table, part = space.by_edition[edition], space.corpus.parts[edition]
-        for row, score, rival in zip(rows[:k], scores, rivals(scores), strict=False):
-            text = table.vocabulary[row].as_py()
-            there = part.rows_with(text)
-            found.append((text, score, rival, table.counts[row], here[there].sum(), len(there), edition))
-    frame = pd.DataFrame(found, columns=["word", "score", "rival", "count", "shared", "there", "edition"])
-    sure = confidence(frame.assign(here=here.sum())) * query.likeness**4
-    frame = frame.assign(confidence=sure, weak=sure < WEAK, guessed=query.guessed)
-    return frame[["word", "score", "confidence", "weak", "count", "shared", "edition", "guessed"]]
+    source, targets = space.edition(source), space.others(source, target)
+    query, found = look_up(space, word, source), occurring(space.links, as_text(word), source)
+    space.links.prepare(targets)
+    rows = []
+    for edition in targets:
+        renderings = render(space.links, found, edition)
+        if len(renderings.found.row):
+            rows += answers(space, renderings, query.vector[None], k)
+        else:
+            rows += without_sentences(space, source, edition, query.vector, k)
+    sample, total = found.take(spread(len(found.row), SAMPLE)), np.array([len(found.row)])
+    apart = times_apart(index_of(space.links, source), sample, total)
+    return scored(rows, apart).assign(guessed=query.guessed)
 
 
 def lexicon(space: Trained, source: str, target: str, k: int = 1, min_count: int = 2) -> pd.DataFrame:
-    """A glossary: the `k` best translations of each source word seen `min_count` times, commonest first.
+    """A glossary: the `k` best translations of each word or phrase seen `min_count` times, commonest first.
 
-    Columns: source, target, confidence, weak, score, source_count, target_count, shared.
+    A word is left out if `target` has none of its sentences. Columns: source, target, confidence, weak,
+    score, source_count, target_count, shared, source_forms, target_forms, share and note, as in `translate`.
+
+    >>> space.lexicon("eng", "deu").set_index("source").target["water"]
+    'Wasser'
     """
     require_at_least(1, k=k)
-    tables, texts = (
-        (space.word_vectors(source), space.word_vectors(target)),
-        (space.corpus[source], space.corpus[target]),
-    )
-    rows = np.flatnonzero(tables[0].counts >= min_count)
-    return glossary.glossary(glossary.candidates(*tables, *texts, rows, k))
+    source, target = space.edition(source), space.edition(target)
+    index, frames = index_of(space.links, source), []
+    for batch, renderings in rendered(
+        space.links, entries(space.links, source, target, min_count), source, target
+    ):
+        forms = [list(forms_at(index, *entry)) for entry in batch]
+        vectors = np.array([phrase_vector(space.by_edition[source], own[0].split(" ")) for own in forms])
+        totals = np.array([len(entry.starts) for entry in batch])
+        frame = scored(answers(space, renderings, vectors, k), times_apart(index, renderings.found, totals))
+        names = {term: citation(index, *batch[term]) for term in frame["term"].unique()}
+        frames.append(
+            frame.assign(
+                source=frame["term"].map(names),
+                source_count=totals[frame["term"].to_numpy(int)],
+                source_forms=[", ".join(forms[term]) for term in frame["term"]],
+                target_forms=frame["forms"].map(", ".join),
+            ).rename(columns={"word": "target", "count": "target_count"})
+        )
+    return pd.concat(frames, ignore_index=True)[_GLOSSARY] if frames else pd.DataFrame(columns=_GLOSSARY)

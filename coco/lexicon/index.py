@@ -1,0 +1,113 @@
+"""Where each form of an edition stands, and which lexemes stand side by side. Built on first use."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from scipy.sparse import csc_array, csr_array
+
+from coco.alignment.links import Links
+from coco.corpus.edition import Edition, gather
+from coco.lexicon.lexemes import Lexemes, lexemes_of
+
+_BIGRAM_TOKENS = 500_000  # of a larger edition, evenly spread sentences of about this many tokens are read
+_OPEN = 0.03  # a grammar word stands beside at least this share of all lexemes
+
+
+@dataclass(frozen=True, eq=False)
+class Index:
+    """A form is a position in `part.vocabulary`, and a place is a position in `part.tokens`."""
+
+    part: Edition
+    lexemes: Lexemes
+
+    @cached_property
+    def _places(self) -> csc_array:
+        return _inverted(self.part.tokens, len(self.part.vocabulary))
+
+    @cached_property
+    def _forms(self) -> csc_array:
+        return _inverted(self.lexemes.of_form, len(self.lexemes.headwords))
+
+    @cached_property
+    def form_counts(self) -> np.ndarray:
+        return np.diff(self._places.indptr)
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """The occurrences of each lexeme."""
+        return np.bincount(self.lexemes.of_form, self.form_counts).astype(np.int64)
+
+    def forms(self, lexeme: int) -> np.ndarray:
+        """A lexeme's forms, commonest first."""
+        return self._forms.indices[self._forms.indptr[lexeme] : self._forms.indptr[lexeme + 1]]
+
+    def places(self, forms: np.ndarray | list[int]) -> np.ndarray:
+        """Where any of `forms` stands, in order."""
+        bounds, places = self._places.indptr, self._places.indices
+        if len(forms) == 1:
+            return places[bounds[forms[0]] : bounds[forms[0] + 1]]
+        return np.sort(np.concatenate([places[:0], *(places[bounds[f] : bounds[f + 1]] for f in forms)]))
+
+    def rows(self, places: np.ndarray) -> np.ndarray:
+        """The sentence of each place."""
+        return np.searchsorted(self.part.offsets, places, side="right") - 1
+
+    def matches(self, slots: list[np.ndarray]) -> np.ndarray:
+        """The places at which a sentence has one of the forms of each slot, one after the other."""
+        rarest = int(np.argmin([self.form_counts[forms].sum() for forms in slots]))
+        starts = self.places(slots[rarest])
+        if len(slots) == 1:
+            return starts
+        rows, starts = self.rows(starts), starts - rarest
+        starts = starts[
+            (starts >= self.part.offsets[rows]) & (starts + len(slots) <= self.part.offsets[rows + 1])
+        ]
+        for step, forms in enumerate(slots):
+            allowed = np.zeros(len(self.form_counts), bool)
+            allowed[forms] = True
+            starts = starts[allowed[self.part.tokens[starts + step]]]
+        return starts
+
+    @cached_property
+    def bigrams(self) -> csr_array:
+        """Lexemes × lexemes: how often the second follows the first."""
+        part, size = self.part, len(self.counts)
+        rows = np.arange(0, len(part.offsets) - 1, len(part.tokens) // _BIGRAM_TOKENS + 1)
+        tokens, offsets = gather(part.tokens, part.offsets, rows)
+        lexemes, opens = self.lexemes.of_form[tokens], np.zeros(len(tokens) + 1, bool)
+        opens[offsets] = True
+        second = np.flatnonzero(~opens)
+        return csr_array(
+            (np.ones(len(second), np.int32), (lexemes[second - 1], lexemes[second])), (size, size)
+        )
+
+    @cached_property
+    def bigram_totals(self) -> np.ndarray:
+        """2 × lexemes: how often each is the first of `bigrams`, and how often the second."""
+        return np.array([self.bigrams.sum(axis=1), self.bigrams.sum(axis=0)])
+
+    @cached_property
+    def grammar(self) -> np.ndarray:
+        """2 × lexemes: whether all kinds of words follow each, as they do an article, and precede it."""
+        following = np.diff(self.bigrams.indptr)
+        preceding = np.bincount(self.bigrams.indices, minlength=len(following))
+        return np.array([following, preceding]) >= max(_OPEN * np.count_nonzero(following), 10)
+
+
+def _inverted(values: np.ndarray, size: int) -> csc_array:
+    """Column `v` lists the positions at which `values` is `v`. SciPy's conversion is a counting sort."""
+    steps = np.arange(len(values) + 1, dtype=np.int32 if len(values) < 2**31 - 1 else np.int64)
+    return csr_array((np.ones(len(values), bool), values, steps), (len(values), size)).tocsc()
+
+
+_INDEXES: WeakKeyDictionary[Links, dict[str, Index]] = WeakKeyDictionary()
+
+
+def index_of(links: Links, edition: str) -> Index:
+    """The edition's index, which lasts as long as `links`."""
+    edition, built = links.corpus.edition(edition), _INDEXES.setdefault(links, {})
+    if edition not in built:
+        built[edition] = Index(links.corpus[edition], lexemes_of(links, edition))
+    return built[edition]

@@ -1,0 +1,65 @@
+"""The places at which an edition has a word or phrase."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from coco.alignment.links import Links
+from coco.lexicon.index import index_of
+from coco.lexicon.patterns import Pattern, read_pattern, slots
+from coco.plumbing.errors import CocoError
+
+SAMPLE = 1500  # occurrences on which a commoner word is judged
+
+Asked = str | Pattern | Sequence[str]
+
+
+class Occurrences(NamedTuple):
+    """One entry an occurrence: `Edition.tokens[start:stop]`, in the sentence at `row`."""
+
+    edition: str
+    row: np.ndarray
+    start: np.ndarray
+    stop: np.ndarray
+    term: np.ndarray  # which word it is, where many are asked about at once; otherwise 0
+
+    def take(self, chosen: np.ndarray) -> "Occurrences":
+        return Occurrences(self.edition, *(column[chosen] for column in self[1:]))
+
+
+def find(links: Links, asked: Asked, edition: str) -> Occurrences:
+    """Every occurrence of a query, in order. A list of queries finds any of them."""
+    index, starts, stops = index_of(links, edition), [], []
+    for query in [asked] if isinstance(asked, str | Pattern) else asked:
+        forms = slots(links, query if isinstance(query, Pattern) else read_pattern(links, query, edition))
+        starts.append(index.matches(forms))
+        stops.append(starts[-1] + len(forms))
+    if len(starts) == 1:
+        return spanning(links, edition, starts[0], stops[0])
+    start, stop = (np.concatenate([np.empty(0, int), *column]) for column in (starts, stops))
+    order = np.lexsort((-stop, start))
+    order = order[np.diff(start[order], prepend=-1) > 0]  # of those that start together, the longest
+    return spanning(links, edition, start[order], stop[order])
+
+
+def occurring(links: Links, asked: Asked, edition: str) -> Occurrences:
+    """The same as `find`, but a phrase whose words never stand together is refused."""
+    found = find(links, asked, edition)
+    if not len(found.row):
+        text = asked.text if isinstance(asked, Pattern) else asked
+        raise CocoError(
+            f"{found.edition} has these words, but never as the phrase {text!r}. Try a part of it, or search for it."
+        )
+    return found
+
+
+def spanning(links: Links, edition: str, start: np.ndarray, stop: np.ndarray) -> Occurrences:
+    """The occurrences of one term at these places."""
+    rows = index_of(links, edition).rows(start)
+    return Occurrences(links.corpus.edition(edition), rows, start, stop, np.zeros(len(start), np.int32))
+
+
+def spread(count: int, limit: int | None) -> np.ndarray:
+    """The numbers below `count` or, if there are more than `limit`, that many at even steps."""
+    return np.arange(count) if limit is None or count <= limit else np.arange(limit) * count // limit
