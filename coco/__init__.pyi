@@ -1,6 +1,6 @@
 from . import evaluate as evaluate
 from . import explore as explore
-from .classify.storage import load_classifier as load_classifier
+from .classify.model import load_classifier as load_classifier
 from .classify.training import train_classifier as train_classifier
 from .concepts.anymalign import induce_concepts as induce_concepts
 from .concepts.concepts import Concepts as Concepts
@@ -13,3 +13,4 @@ from .plumbing.cluster import on_cluster as on_cluster
 from .plumbing.errors import CocoError as CocoError
 from .space.space import Space as Space
 from .space.space import load as load
+from .space.space import update as update

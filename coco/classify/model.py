@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from coco.classify import storage
 from coco.classify.examples import as_texts, label_lists
 from coco.classify.features import count_words
 from coco.classify.scorers import BagScorer, SpaceScorer
@@ -127,11 +128,7 @@ class Classifier:
             }
         )
 
-    def save(self, folder: str | Path) -> None:
-        """Write the classifier to `folder`, whole or not at all. Only an earlier classifier is replaced."""
-        from coco.classify.storage import save_classifier
-
-        save_classifier(self, folder)
+    save = storage.save
 
     def _edition(self, name: str | None) -> str:
         return self.source if name is None else find_edition(name, self.editions)
@@ -155,6 +152,11 @@ class Classifier:
             frames.append(ranked.groupby(["text", "label"]).head(k))
         columns = ["text", "label", "word", "push"]
         return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=columns)
+
+
+def load_classifier(folder: str | Path) -> Classifier:
+    """Open a classifier that `Classifier.save` wrote."""
+    return storage.load(Classifier, folder)
 
 
 def _batches(texts: list[str]) -> Iterator[tuple[int, list[str]]]:

@@ -41,7 +41,8 @@ def run(arguments: Namespace) -> int:
     import pandas as pd
 
     from coco.classify.inputs import beside, read_texts
-    from coco.classify.storage import MANIFEST, load_classifier
+    from coco.classify.model import load_classifier
+    from coco.classify.storage import MANIFEST
     from coco.plumbing.atomic import check_replaceable
     from coco.plumbing.spreadsheet import table_bytes, write_table
 

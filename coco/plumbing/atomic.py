@@ -3,13 +3,15 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from coco.plumbing.errors import CocoError
 
+LOCK = ".lock"
 _PARTIAL = ".partial-"
+_JOURNAL = ".moving"
 
 
 @contextmanager
@@ -53,12 +55,23 @@ def new_file(path: str | Path) -> Iterator[Path]:
         _put(scratch / target.name, target)
 
 
+def _journal(target: Path) -> set[str]:
+    """The files in `target` that an unfinished move was bringing in or replacing."""
+    try:
+        return set((target / _JOURNAL).read_text(encoding="utf-8").splitlines())
+    except FileNotFoundError:
+        return set()
+
+
 def check_replaceable(path: str | Path, marker: str) -> None:
-    """Refuse a `path` that holds anything but an earlier folder of ours, known by its file `marker`."""
+    """Refuse a `path` that holds anything but a folder of ours: one with the file `marker`, or half made."""
     target = Path(path).expanduser()
     if not target.exists() or (target / marker).is_file():
         return
-    if target.is_file() or any(not entry.name.startswith(_PARTIAL) for entry in target.iterdir()):
+    ours = {LOCK, _JOURNAL, *_journal(target)} if target.is_dir() else set()
+    if target.is_file() or any(
+        entry.name not in ours and not entry.name.startswith(_PARTIAL) for entry in target.iterdir()
+    ):
         raise CocoError(
             f"{target} already holds something else, so it was left alone. Choose another folder."
         )
@@ -79,5 +92,36 @@ def new_folder(path: str | Path, marker: str) -> Iterator[Path]:
             new.rename(target)
             return
         check_replaceable(target, marker)
-        for entry in sorted(new.iterdir(), key=lambda entry: entry.name == marker):
-            _put(entry, target / entry.name)
+        move_in(new, target, marker)
+
+
+def move_in(
+    new: Path, target: Path, marker: str, earlier: Collection[str] = (), needed: Collection[str] = ()
+) -> None:
+    """Move the files of `new` into `target`, `marker` last, and delete the `earlier` ones not `needed`.
+
+    A journal names them all first, so that the next move clears up after one that was killed.
+    """
+    names = {entry.name for entry in new.iterdir()}
+    ours = _journal(target) | names | set(earlier)
+    (new / _JOURNAL).write_text("\n".join(ours), encoding="utf-8")
+    for name in [_JOURNAL, *sorted(names, key=lambda name: name == marker)]:
+        _put(new / name, target / name)
+    if remove(target, ours - names - set(needed)):
+        (target / _JOURNAL).unlink()
+
+
+def remove(folder: Path, names: Iterable[str]) -> bool:
+    """Delete these files of `folder`, and subfolders that this empties. False if some had to stay."""
+    removed = True
+    for path in (folder / name for name in names):
+        if folder not in path.parent.resolve().parents and path.parent != folder:
+            continue  # a damaged list must not reach outside the folder
+        try:
+            path.unlink(missing_ok=True)
+        except OSError:  # Windows keeps a file that is open
+            removed = False
+        if path.parent != folder:
+            with suppress(OSError):
+                path.parent.rmdir()
+    return removed

@@ -1,120 +1,129 @@
-"""The files of a saved space: arrays and tables that hold many editions, one after another.
+"""The one way in which spaces, classifiers, checkpoints and caches are saved. Nothing is pickled.
 
-Files that were written together form a part, and share its number: `vectors.1.npy`, `words.1.parquet`.
+A store is a folder of records, with a JSON manifest that says where each is. A save writes files under names
+that the folder does not use yet and then replaces the manifest, so the folder is whole at every moment.
 """
 
-import mmap
-import os
-import re
-import shutil
-import threading
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+import json
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
 
+from coco.plumbing.atomic import LOCK, check_replaceable, move_in, remove, staging, writing
 from coco.plumbing.errors import CocoError
+from coco.plumbing.records import Reader, Record, Writer, reading
 
-FILE_NAME = re.compile(r"([a-z_]+)\.(\d+)\.(npy|parquet)")
-
-
-class Writer:
-    """Appends to the files of a new part."""
-
-    def __init__(self, folder: Path, part: int, files: ExitStack) -> None:
-        self.folder, self.part, self.files = folder, part, files
-        self.tables: dict[str, pq.ParquetWriter] = {}
-        self.lengths: dict[str, int] = {}
-
-    def rows(self, name: str, table: pa.Table) -> None:
-        """Append one row group to the table `name`."""
-        if name not in self.tables:
-            path = self.folder / f"{name}.{self.part}.parquet"
-            options = {"compression": "zstd", "write_page_checksum": True, "write_statistics": False}
-            self.tables[name] = self.files.enter_context(pq.ParquetWriter(path, table.schema, **options))
-        self.tables[name].write_table(table, row_group_size=max(len(table), 1))
-
-    def arrays(self, arrays: Mapping[str, np.ndarray]) -> dict[str, tuple[int, int]]:
-        """Append rows to each named array, whose header leaves room to grow, and say where they are."""
-        spans = {}
-        for name, array in arrays.items():
-            start = self.lengths.get(name, 0)
-            self.lengths[name] = end = start + len(array)
-            header = {"descr": array.dtype.str, "fortran_order": False, "shape": (end, *array.shape[1:])}
-            with open(self.folder / f"{name}.{self.part}.npy", "r+b" if start else "wb") as file:
-                np.lib.format.write_array_header_1_0(file, header)
-                file.seek(0, os.SEEK_END)
-                file.write(np.ascontiguousarray(array).data)
-            _let_go(array)
-            spans[name] = start, end
-        return spans
+Manifest = dict[str, Any]
 
 
-def _let_go(array: np.ndarray) -> None:
-    """Give up the pages of an array that is mapped from a file, so that a save never holds a whole space."""
-    source: Any = array
-    while isinstance(source, np.ndarray):
-        source = source.base
-    mapped = isinstance(source, mmap.mmap) and not array.flags.writeable and array.flags.c_contiguous
-    if mapped and array.size and hasattr(mmap, "MADV_DONTNEED"):
-        start = array.ctypes.data - np.frombuffer(source, np.uint8).ctypes.data
-        slack = start % mmap.PAGESIZE
-        source.madvise(mmap.MADV_DONTNEED, start - slack, array.nbytes + slack)
+@dataclass(frozen=True)
+class Store:
+    """One kind of saved folder."""
+
+    noun: str
+    format: int
+    # The files that a manifest lists, which alone may be deleted.
+    listed: Callable[[Path, Manifest], list[str]] = lambda _, manifest: list(manifest["files"])
+
+    @property
+    def marker(self) -> str:
+        return f"coco-{self.noun}.json"
+
+    def holds(self, folder: str | Path) -> bool:
+        return (Path(folder).expanduser() / self.marker).is_file()
+
+    def manifest(self, folder: str | Path) -> Manifest:
+        """What the folder says of itself, without opening its other files."""
+        path = Path(folder).expanduser() / self.marker
+        if not path.is_file():
+            raise CocoError(f"{folder} is not a saved {self.noun}: {path} is missing.")
+        with reading(path):
+            manifest = json.loads(path.read_bytes())
+            if manifest["format"] not in range(1, self.format + 1):
+                raise CocoError(f"{folder} is in format {manifest['format']}. Upgrade Coco to open it.")
+        return manifest
+
+    def open(self, folder: str | Path) -> tuple[Manifest, Reader]:
+        """The manifest and its files, as they were at one moment."""
+        manifest, place = self.manifest(folder), Path(folder).expanduser().resolve()
+        while True:
+            try:
+                with reading(place / self.marker):
+                    return manifest, Reader(place, manifest.get("files", {}))
+            except CocoError:
+                earlier, manifest = manifest, self.manifest(folder)
+                if manifest.get("files") == earlier.get("files"):  # or else a save has just replaced them
+                    raise
+
+    @contextmanager
+    def locked(self, folder: str | Path) -> Iterator[Path]:
+        """The folder, for one writer at a time. One that this made is removed again if it stays empty."""
+        from filelock import FileLock
+
+        target = Path(folder).expanduser().resolve()
+        check_replaceable(target, self.marker)
+        made = not target.exists()
+        with writing(target):
+            target.mkdir(parents=True, exist_ok=True)
+            lock = FileLock(target / LOCK, is_singleton=True)  # so that its holder may take it again
+            lock.acquire()
+        try:
+            yield target
+        finally:
+            lock.release()
+            if made and not self.holds(target):
+                _remove_if_empty(target)
+
+    def save(self, folder: str | Path, write: Callable[[Writer], Manifest]) -> None:
+        """Save the records that `write` makes, and the manifest that it returns, whole or not at all."""
+        with self.locked(folder) as target, staging(target, target) as new:
+            earlier = self._files(target)
+            with closing(Writer(new, target)) as writer:
+                manifest = {"format": self.format, **write(writer), "files": writer.finish()}
+            text = json.dumps(manifest, default=np.generic.item, separators=(",", ":"))
+            (new / self.marker).write_text(text, encoding="utf-8")
+            move_in(new, target, self.marker, earlier, manifest["files"])
+
+    def delete(self, folder: str | Path) -> None:
+        """Delete what was saved, and the folder too unless it holds other files."""
+        with self.locked(folder) as target:
+            if not remove(target, self._files(target)):
+                raise CocoError(f"Another program has the files of {folder} open. Close it and try again.")
+            remove(target, [self.marker])
+        _remove_if_empty(target)
+
+    def _files(self, folder: Path) -> list[str]:
+        with suppress(CocoError), reading(folder):  # without a manifest to go by, nothing is deleted
+            return self.listed(folder, self.manifest(folder))
+        return []
 
 
-@contextmanager
-def reading(path: Path) -> Iterator[None]:
-    """Blame `path` for whatever goes wrong in the block."""
-    try:
-        yield
-    except CocoError:
-        raise
-    except FileNotFoundError as error:
-        raise CocoError(f"{path} is missing. Restore it, or train the space again.") from error
-    except (OSError, ValueError, LookupError, TypeError, AttributeError, pa.ArrowException) as error:
-        raise CocoError(f"{path} is damaged. Restore it, or train the space again.") from error
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        (folder / LOCK).unlink(missing_ok=True)
+        folder.rmdir()
 
 
-class Reader:
-    """The open files of a saved space, by name and part. They stay readable if the folder changes."""
+_RESULT = Store("result", 1)
 
-    def __init__(self, folder: Path, sizes: Mapping[str, int]) -> None:
-        self.lock = threading.Lock()
-        self.paths: dict[tuple[str, int], Path] = {}
-        self.stats: dict[Path, os.stat_result] = {}
-        self.files: dict[tuple[str, int], Any] = {}
-        for file_name, size in sizes.items():
-            (name, part, kind), path = FILE_NAME.fullmatch(file_name).groups(), folder / file_name  # type: ignore[union-attr]
-            with reading(path):
-                self.paths[name, int(part)], self.stats[path] = path, path.stat()
-                if self.stats[path].st_size != size:
-                    raise ValueError("wrong size")
-                if kind == "npy":
-                    self.files[name, int(part)] = np.asarray(np.lib.format.open_memmap(path, "r"))
-                else:
-                    self.files[name, int(part)] = pq.ParquetFile(path, page_checksum_verification=True)
 
-    def rows(self, name: str, part: int, group: int = 0) -> pa.Table:
-        with self.lock, reading(self.paths[name, part]):
-            return self.files[name, part].read_row_group(group, use_threads=False)
+def recall(folder: Path) -> Record | None:
+    """The result that `remember` put in `folder`; None if there is none, or it is damaged."""
+    with suppress(CocoError), reading(folder):
+        manifest, reader = _RESULT.open(folder)
+        record = Record(reader, manifest["record"])
+        list(record.values())  # verifies the checksums
+        return record
+    return None
 
-    def arrays(self, spans: Mapping[str, tuple[int, int]], part: int) -> dict[str, np.ndarray]:
-        return {name: self.files[name, part][start:end] for name, (start, end) in spans.items()}
 
-    def intact(self) -> bool:
-        """Whether the folder still holds the very files that were opened."""
-        return all(path.exists() and os.path.samestat(path.stat(), then) for path, then in self.stats.items())
-
-    def copy(self, folder: Path, shift: int, moving: bool) -> None:
-        """Put the files in `folder`, their parts numbered `shift` higher. If `moving`, links will do."""
-        for (name, part), path in self.paths.items():
-            copy = folder / f"{name}.{part + shift}{path.suffix}"
-            if moving:
-                with suppress(OSError):  # some file systems have no links
-                    os.link(path, copy)
-            if not copy.exists():
-                shutil.copyfile(path, copy)
+def remember(folder: Path, result: Mapping[str, Any]) -> Record:
+    """Save named arrays or tables, and give them back mapped from disk, so that they need no memory."""
+    with _RESULT.locked(folder):
+        _RESULT.save(folder, lambda writer: {"record": writer.write(dict(result))})
+        manifest, reader = _RESULT.open(folder)
+    return Record(reader, manifest["record"])

@@ -1,5 +1,6 @@
 """The space: everything that can be asked of a trained model, under one name."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
@@ -28,6 +29,7 @@ class Space(Trained):
     export_word2vec = export.export_word2vec
     export_projector = export.export_projector
     save = storage.save
+    close = storage.close
 
     def align(self, source: str, target: str, ids: list[str] | None = None) -> pd.DataFrame:
         """The word links between two editions, in the sentences `ids` or in all."""
@@ -45,3 +47,8 @@ class Space(Trained):
 def load(folder: str | Path) -> Space:
     """Open a space that `Space.save` wrote."""
     return storage.load(Space, folder)
+
+
+def update(folder: str | Path, change: Callable[[Space], Space], output: str | Path | None = None) -> Space:
+    """Load a space and save `change(space)` in its place, or in `output`. Updates of one folder take turns."""
+    return storage.update(Space, folder, change, output)

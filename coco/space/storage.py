@@ -1,16 +1,12 @@
-"""A space as a folder: a JSON manifest, memory-mapped arrays and Parquet. Nothing is pickled.
+"""A space as records in a store. Loading reads each record when it is first used."""
 
-A save writes files under names that the folder does not use yet, and then replaces the manifest, so the
-folder holds a whole space at every moment. Loading reads an edition when it is first used.
-"""
-
-import hashlib
-import json
-from collections import ChainMap
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, nullcontext, suppress
-from dataclasses import asdict, dataclass
-from functools import cache
+import gc
+import shutil
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import asdict, fields
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,213 +18,196 @@ from coco.concepts.concepts import Concepts
 from coco.corpus.corpus import Corpus, Note
 from coco.corpus.edition import Edition
 from coco.corpus.tokenizer import Tokenizer
-from coco.plumbing.atomic import new_folder, writing
+from coco.plumbing.atomic import new_file
+from coco.plumbing.cache import cache_folder, digest
+from coco.plumbing.derived import Derived
 from coco.plumbing.errors import CocoError
+from coco.plumbing.on_demand import OnDemand, Saved, unread
 from coco.plumbing.progress import track
-from coco.plumbing.store import FILE_NAME, Reader, Writer, reading
+from coco.plumbing.records import Places, Reader, Record, Writer, reading
+from coco.plumbing.store import Manifest, Store
+from coco.space import first_format
 from coco.space.link_vectors import rebuilt
 from coco.space.targets import Targets
 from coco.space.trained import Trained
 from coco.space.vectors import WordVectors
 
-FORMAT = 1
-MANIFEST = "coco-space.json"
-
-T = TypeVar("T")
 S = TypeVar("S", bound=Trained)
-Entry = dict[str, Any]
 
-
-def is_space(folder: str | Path) -> bool:
-    return (Path(folder).expanduser() / MANIFEST).is_file()
+SPACES = Store("space", format=2)
+MANIFEST = SPACES.marker
+is_space, read_manifest = SPACES.holds, SPACES.manifest
+_DECISIONS = "decisions.json"  # a reviewer's marks, which are the user's own and in no manifest
 
 
 def save(space: Trained, folder: str | Path) -> None:
     """Write the space to `folder`, whole or not at all. Only an earlier space is ever replaced."""
-    from filelock import FileLock
-
-    target = Path(folder).expanduser().resolve()
-    # Saves to one folder take turns.
-    with writing(target), FileLock(target / ".lock") if is_space(target) else nullcontext():
-        earlier = [found for path in target.glob("*") if (found := FILE_NAME.fullmatch(path.name))]
-        shift = max((int(found[2]) for found in earlier), default=0)
-        with new_folder(target, MANIFEST) as new:
-            manifest = _write(space, new, shift, target)
-            manifest["files"] = {path.name: path.stat().st_size for path in sorted(new.iterdir())}
-            (new / MANIFEST).write_text(json.dumps(manifest, default=np.generic.item), encoding="utf-8")
-        for found in earlier:
-            with suppress(OSError):  # Windows keeps a file that is open; the next save removes it
-                (target / found[0]).unlink()
-
-
-def _write(space: Trained, new: Path, shift: int, target: Path) -> dict[str, Any]:
-    """Write the space's files and return its manifest. Editions that are on disk already are only copied."""
-    tables, added = space.by_edition, set()
-    while isinstance(tables, ChainMap):  # editions were added to a space
-        added |= set(tables.maps[0])
-        tables = tables.maps[-1]
-    stored = tables.stored if isinstance(tables, _OnDemand) and tables.stored.reader.intact() else None
-    if stored and ("citation" in stored.manifest["settings"] or added & set(stored.entries)):
-        stored = None
-    kept = []
-    if stored:
-        stored.reader.copy(new, shift, moving=stored.folder == target)
-        kept = [entry | {"part": entry["part"] + shift} for entry in stored.entries.values()]
-    part = 1 + max((entry["part"] for entry in kept), default=shift)
-    fresh = space.corpus.select(space.editions[len(kept) :])
-    fingerprint = fresh.fingerprint()
-    with ExitStack() as files:
-        writer = Writer(new, part, files)
-        written = [
-            _write_edition(writer, name, space.by_edition[name], fresh.parts[name])
-            | {"part": part, "group": group}
-            for group, name in enumerate(track(fresh.editions, "Saving"))
-        ]
-        if stored:
-            extras, before = stored.manifest["extras"], stored.manifest["corpus"]["fingerprint"]
-            fingerprint = hashlib.sha256((before + fingerprint).encode()).hexdigest() if written else before
-        else:  # what belongs to no one edition goes in the first edition's part
-            extras = writer.arrays(space.targets.to_arrays() if space.targets else {})
-            writer.rows("ids", pa.table({"id": pa.array(space.corpus.ids, pa.string())}))
-            if space.concepts is not None:
-                writer.rows("concepts", space.concepts.table)
-    corpus = space.corpus
-    return {
-        "format": FORMAT,
-        "method": space.method,
-        "settings": dict(space.settings),
-        "corpus": {
-            "fingerprint": fingerprint,
-            "sentences": len(corpus),
-            "credit": corpus.credit,
-            "notes": corpus.notes,
-        },
-        "extras": extras,
-        "editions": kept + written,
-    }
-
-
-def _write_edition(writer: Writer, name: str, table: WordVectors, text: Edition) -> Entry:
-    writer.rows("words", pa.table({"word": table.vocabulary, "count": table.counts, "weight": table.weights}))
-    writer.rows("vocabulary", pa.table({"word": text.vocabulary}))
-    writer.rows("sentences", pa.table({"text": text.read_text()}))
-    arrays = table.to_arrays() | {"tokens": text.tokens, "offsets": text.offsets}
-    return {
-        "name": name,
-        "tokenizer": asdict(text.tokenizer),
-        "arrays": writer.arrays(arrays),
-        "extras": {},
-    }
-
-
-def read_manifest(folder: str | Path) -> dict[str, Any]:
-    """What a saved space says of itself, without opening its vectors."""
-    path = Path(folder).expanduser() / MANIFEST
-    if not path.is_file():
-        raise CocoError(f"{folder} is not a saved space: {path} is missing.")
-    with reading(path):
-        manifest = json.loads(path.read_bytes())
-        if manifest["format"] != FORMAT:
-            raise CocoError(f"{folder} is in format {manifest['format']}. Upgrade Coco to open it.")
-    return manifest
+    with SPACES.locked(folder) as target:
+        SPACES.save(target, partial(write_space, space))
+        if space.folder and (space.folder / _DECISIONS).is_file() and not (target / _DECISIONS).exists():
+            with new_file(target / _DECISIONS) as new:
+                shutil.copyfile(space.folder / _DECISIONS, new)
 
 
 def load(kind: type[S], folder: str | Path) -> S:
-    """Open a space that `Space.save` wrote."""
-    manifest, folder = read_manifest(folder), Path(folder).expanduser().resolve()
-    with reading(folder / MANIFEST):
-        reader, about = Reader(folder, manifest["files"]), manifest["corpus"]
-        stored = _Stored(folder, manifest, {entry["name"]: entry for entry in manifest["editions"]}, reader)
-        first = manifest["editions"][0]["part"]
-        corpus = Corpus(
-            reader.rows("ids", first)["id"].to_pylist(),
-            _OnDemand(stored, stored.edition),
-            tuple(Note(*note) for note in about["notes"]),
-            about["credit"],
-        )
-        links, settings = Links(corpus), dict(manifest["settings"])
-        distorted = settings.pop("citation", None) is not None
-
-        def vectors(name: str) -> WordVectors:
-            return rebuilt(stored.table(name), links, name, settings) if distorted else stored.table(name)
-
-        return kind(
-            corpus,
-            _OnDemand(stored, vectors),
-            manifest["method"],
-            settings,
-            Targets.from_arrays(reader.arrays(manifest["extras"], first)),
-            lambda: Concepts(reader.rows("concepts", first)) if ("concepts", first) in reader.files else None,
-            links.derived,
-        )
+    manifest, reader = SPACES.open(folder)
+    with reading(reader.folder / MANIFEST):
+        return read_space(kind, manifest, reader)
 
 
-@dataclass(frozen=True)
-class _Stored:
-    """The editions of a saved space."""
+def update(kind: type[S], folder: str | Path, change: Callable[[S], S], output: str | Path | None) -> S:
+    read_manifest(folder)  # so that a mistyped name makes no folder
+    with SPACES.locked(output or folder):
+        save(change(load(kind, folder)), output or folder)
+        return load(kind, output or folder)
 
-    folder: Path
-    manifest: dict[str, Any]
-    entries: dict[str, Entry]
-    reader: Reader
 
-    def _rows(self, name: str, entry: Entry) -> pa.Table:
-        return self.reader.rows(name, entry["part"], entry["group"])
+def close(space: Trained) -> None:
+    """Let go of a loaded space's files, so that Windows can delete them. It answers nothing afterwards."""
+    for entry in (*unread(space.by_edition).values(), *unread(space.corpus.parts).values()):
+        if isinstance(entry, Saved):
+            entry.record.reader.close()
+    space.derived.sets.clear()
+    for name in vars(space).keys() - {field.name for field in fields(space)}:
+        del vars(space)[name]
+    # The answers that functions remember hold arrays from those files too.
+    for name, module in sys.modules.copy().items():
+        for value in list(vars(module).values()) if name.startswith("coco.") else ():
+            if hasattr(type(value), "cache_clear"):
+                value.cache_clear()
+    gc.collect()
 
-    def table(self, name: str) -> WordVectors:
-        entry = self.entries[name]
-        with reading(self.folder / MANIFEST):
-            words, arrays = self._rows("words", entry), self.reader.arrays(entry["arrays"], entry["part"])
-            if len(words) != len(arrays["vectors"]):
-                raise ValueError("wrong number of vectors")
-            return WordVectors.from_arrays(
-                words["word"].combine_chunks(),
-                words["count"].to_numpy(),
-                words["weight"].to_numpy(),
-                arrays | self.reader.arrays(entry["extras"], entry["part"]),
-            )
 
-    def edition(self, name: str) -> Edition:
-        entry = self.entries[name]
-        with reading(self.folder / MANIFEST):
-            vocabulary = self._rows("vocabulary", entry)["word"].combine_chunks()
-            arrays = self.reader.arrays(entry["arrays"], entry["part"])
-            tokens, offsets = arrays["tokens"], arrays["offsets"]
-            tokenizer = Tokenizer.from_saved(entry["tokenizer"])
-        # Compiled kernels index with these arrays, unchecked.
-        with reading(self.reader.paths["tokens", entry["part"]]):
+def delete(folder: str | Path) -> None:
+    """Delete a saved space and what was cached for it. Other files in its folder stay."""
+    if not is_space(folder):
+        raise CocoError(f"{folder} is not a saved space, so it was left alone.")
+    with suppress(CocoError), reading(Path(folder)):
+        shutil.rmtree(_cache(read_manifest(folder)), ignore_errors=True)
+    SPACES.delete(folder)
+
+
+def _cache(manifest: Manifest) -> Path:
+    # The fingerprint covers the tokens; the size tells apart texts that differ only in case or punctuation.
+    size = sum(size for name, size in manifest["files"].items() if name.startswith("sentences."))
+    return cache_folder(digest(manifest["corpus"]["fingerprint"], size))
+
+
+def write_space(space: Trained, writer: Writer) -> Manifest:
+    """Write the space's records and return its manifest. What is saved already is not read."""
+    corpus, texts, vectors = space.corpus, unread(space.corpus.parts), unread(space.by_edition)
+    editions = []
+    for name in track(space.editions, "Saving"):
+        saved = texts[name]
+        tokenizer = saved.about["tokenizer"] if isinstance(saved, Saved) else asdict(saved.tokenizer)
+        text = writer.write(_reusable(saved) or _text_record(corpus.parts[name]))
+        words = writer.write(_reusable(vectors[name]) or _vector_record(space.by_edition[name]))
+        editions.append({"name": name, "tokenizer": tokenizer, "text": text, "vectors": words})
+    tables = {"ids": pa.table({"id": pa.array(corpus.ids, pa.string())})}
+    if space.concepts is not None:
+        tables["concepts"] = space.concepts.table
+    about = {"fingerprint": _fingerprint(space), "sentences": len(corpus), "credit": corpus.credit}
+    return {
+        "method": space.method,
+        "settings": dict(space.settings),
+        "corpus": about | {"notes": corpus.notes},
+        "editions": editions,
+        "tables": writer.write(tables),
+        "targets": writer.write(space.targets.to_arrays() if space.targets else {}),
+        "derived": [
+            [kind, edition, writer.write(arrays, prefix=f"{kind.partition(':')[0]}_")]
+            for (kind, edition), arrays in sorted(space.derived.sets.copy().items())
+        ],
+    }
+
+
+def _reusable(entry: object) -> Record | None:
+    return entry.record if isinstance(entry, Saved) and entry.record.reusable else None
+
+
+def _fingerprint(space: Trained) -> str:
+    """The corpus's fingerprint or, to spare reading the saved editions, a hash of how it came about."""
+    entries = {name: entry for name, entry in unread(space.corpus.parts).items() if name in space.by_edition}
+    origins = {name: entry.about["origin"] for name, entry in entries.items() if isinstance(entry, Saved)}
+    fresh = space.corpus.select(name for name in entries if name not in origins).fingerprint()
+    if not origins:
+        return fresh
+    fingerprint, editions = next(iter(origins.values()))
+    sources = [origins[name][0] if name in origins else fresh for name in entries]
+    whole = list(entries) == editions and set(sources) == {fingerprint}
+    return fingerprint if whole else digest(list(entries), sources)
+
+
+def _text_record(part: Edition) -> dict[str, Any]:
+    return {
+        "vocabulary": pa.table({"word": part.vocabulary}),
+        "sentences": pa.table({"text": part.read_text()}),
+        "tokens": part.tokens,
+        "offsets": part.offsets,
+    }
+
+
+def _vector_record(vectors: WordVectors) -> dict[str, Any]:
+    words = pa.table({"word": vectors.vocabulary, "count": vectors.counts, "weight": vectors.weights})
+    return {"words": words, **vectors.to_arrays()}
+
+
+def read_space(kind: type[S], manifest: Manifest, reader: Reader) -> S:
+    """The inverse of `write_space`, given the manifest with its format and files."""
+    record: Callable[[Places], Record] = partial(Record, reader)
+    if manifest["format"] == 1:
+        manifest = first_format.upgraded(manifest)
+        record = partial(first_format.Unchecked, reader, manifest=manifest)
+    about, settings, tables = manifest["corpus"], dict(manifest["settings"]), record(manifest["tables"])
+    entries = {entry["name"]: entry for entry in manifest["editions"]}
+    origin = {"origin": (about["fingerprint"], list(entries))}
+    texts = {
+        name: Saved(record(entry["text"]), partial(_edition, entry["tokenizer"]), entry | origin)
+        for name, entry in entries.items()
+    }
+    ids, notes = tables["ids"]["id"].to_pylist(), tuple(Note(*note) for note in about["notes"])
+    corpus = Corpus(ids, OnDemand(texts), notes, about["credit"])
+    derived = Derived(sets={(kind, edition): record(at) for kind, edition, at in manifest["derived"]})
+    derived.following(corpus.parts).cache_in(_cache(manifest))
+    distorted = settings.pop("citation", None) is not None
+
+    def word_vectors(name: str, saved: Record) -> WordVectors:
+        with reading(reader.folder / MANIFEST):
+            words = saved["words"]
+            columns = words["word"].combine_chunks(), words["count"].to_numpy(), words["weight"].to_numpy()
+            vectors = WordVectors.from_arrays(*columns, saved)
+        return rebuilt(vectors, Links(corpus, derived), name, settings) if distorted else vectors
+
+    vectors = {
+        name: Saved(record(entry["vectors"]), partial(word_vectors, name), entry)
+        for name, entry in entries.items()
+    }
+    return kind(
+        corpus,
+        OnDemand(vectors),
+        manifest["method"],
+        settings,
+        Targets.from_arrays({name: array.copy() for name, array in record(manifest["targets"]).items()}),
+        lambda: Concepts(tables["concepts"]) if "concepts" in tables else None,
+        derived,
+        reader.folder,
+    )
+
+
+def _edition(tokenizer: Mapping[str, Any], saved: Record) -> Edition:
+    with reading(saved.reader.folder / MANIFEST):
+        vocabulary, tokens, offsets = saved["vocabulary"]["word"], saved["tokens"], saved["offsets"]
+        # Compiled loops index with these arrays, unchecked.
+        with reading(saved.path("tokens")):
             if len(tokens) and not 0 <= tokens.min() <= tokens.max() < len(vocabulary):
                 raise ValueError("token out of range")
-        with reading(self.reader.paths["offsets", entry["part"]]):
+        with reading(saved.path("offsets")):
             if offsets[0] != 0 or offsets[-1] != len(tokens) or (np.diff(offsets) < 0).any():
                 raise ValueError("offsets out of order")
         return Edition(
-            vocabulary,
+            vocabulary.combine_chunks(),
             tokens,
             offsets,
-            tokenizer,
-            lambda: self._rows("sentences", entry)["text"].combine_chunks(),
+            Tokenizer.from_saved(dict(tokenizer)),
+            lambda: saved["sentences"]["text"].combine_chunks(),
         )
-
-
-class _OnDemand(Mapping[str, T]):
-    """A value for each stored edition, read on first use."""
-
-    def __init__(self, stored: _Stored, read: Callable[[str], T]) -> None:
-        self.stored, self.read = stored, cache(read)
-
-    def __reduce__(self) -> tuple[type, tuple[dict[str, T]]]:
-        """A cluster's workers cannot read this machine's files, so they get the values."""
-        return dict, (dict(self),)
-
-    def __getitem__(self, name: str) -> T:
-        return self.read(name)
-
-    def __contains__(self, name: object) -> bool:
-        return name in self.stored.entries
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.stored.entries)
-
-    def __len__(self) -> int:
-        return len(self.stored.entries)

@@ -4,19 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from coco.alignment.links import Links
 from coco.concepts.concepts import Concepts
-from coco.corpus.corpus import Corpus
+from coco.corpus.corpus import Corpus, Note
 from coco.corpus.languages import find_edition
 from coco.plumbing.derived import Derived
 from coco.plumbing.errors import CocoError
 from coco.space.targets import Targets
 from coco.space.vectors import WordVectors
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Editions = str | Iterable[str] | None
 
@@ -32,10 +36,20 @@ class Trained:
     targets: Targets | None = None  # of a consensus space
     read_concepts: Callable[[], Concepts | None] = lambda: None
     derived: Derived = field(default_factory=Derived)  # links and lexemes
+    folder: Path | None = None  # from which the space was loaded
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "derived", self.derived.following(self.corpus.parts))
 
     def __reduce__(self) -> tuple[type[Trained], tuple[object, ...]]:
-        """What a cluster's workers need to evaluate the space: no open file, no cache and no concepts."""
-        return type(self), (self.corpus, self.by_edition, self.method, self.settings, self.targets)
+        """For other processes and machines, which get every value and no open file."""
+        concepts = partial(_given, self.concepts)
+        values = self.corpus, self.by_edition, self.method, self.settings, self.targets
+        return type(self), (*values, concepts, self.derived, self.folder)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """A space never changes, so scikit-learn's `clone` need not copy it."""
+        return self
 
     def __repr__(self) -> str:
         return f"<Space: {self.method}, {len(self.by_edition):,} editions, {self.dimensions} dimensions>"
@@ -52,6 +66,17 @@ class Trained:
     def concepts(self) -> Concepts | None:
         """The concepts that the method trained on, if it used any."""
         return self.read_concepts()
+
+    @property
+    def left_out(self) -> pd.DataFrame:
+        """What reading, training and adding left out or found wrong. Columns: edition, problem, detail.
+
+        >>> list(space.left_out.columns)
+        ['edition', 'problem', 'detail']
+        """
+        import pandas as pd
+
+        return pd.DataFrame(list(self.corpus.notes), columns=list(Note._fields), dtype=str)
 
     def edition(self, name: str) -> str:
         """The full name of the edition that `name` stands for."""
@@ -83,3 +108,7 @@ class Trained:
     def links(self) -> Links:
         """The word links between any two editions, on which every answer about a word rests."""
         return Links(self.corpus, self.derived)
+
+
+def _given(concepts: Concepts | None) -> Concepts | None:
+    return concepts

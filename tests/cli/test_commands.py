@@ -98,7 +98,7 @@ def test_ctrl_c_leaves_nothing(run, folder, monkeypatch):
         raise KeyboardInterrupt
 
     before = set(folder.iterdir())
-    monkeypatch.setattr("coco.plumbing.store.Writer.arrays", interrupt)
+    monkeypatch.setattr("coco.plumbing.records.Writer.write", interrupt)
     assert "Stopped" in run("train", "corpus", "-o", "stopped", "--set", "dimensions=8", status=130)
     assert set(folder.iterdir()) == before
 
