@@ -220,7 +220,7 @@ class Writer:
 
 
 def let_go(array: np.ndarray) -> None:
-    """Give up the pages of an array that a `Reader` mapped, so that a pass over a space never holds it all."""
+    """Give up the pages of an array that a `Reader` mapped, so that a save never holds a whole space."""
     if sys.platform == "linux" and id(array.base) in _mapped and array.flags.c_contiguous and array.size:
         slack = array.ctypes.data % mmap.PAGESIZE
         start, size = ctypes.c_void_p(array.ctypes.data - slack), ctypes.c_size_t(array.nbytes + slack)

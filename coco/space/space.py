@@ -50,5 +50,5 @@ def load(folder: str | Path) -> Space:
 
 
 def update(folder: str | Path, change: Callable[[Space], Space], output: str | Path | None = None) -> Space:
-    """Load a space and save `change(space)` in its place, or in `output`. Updates of one folder take turns."""
+    """Load a space and save `change(space)` in its place, or in `output`. Others wait meanwhile."""
     return storage.update(Space, folder, change, output)
