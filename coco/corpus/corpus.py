@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,12 +13,13 @@ import numpy as np
 
 from coco.corpus.edition import Edition, tokenize_edition
 from coco.corpus.languages import find_edition
+from coco.corpus.verses import is_verse, parse_reference
 from coco.plumbing.errors import CocoError
 from coco.plumbing.parallel import thread_map
 
 
 class Note(NamedTuple):
-    """Something that a reader noticed, such as a repeated ID. The corpus check reports it."""
+    """Something that was left out, changed or found amiss. `edition` is "" where it concerns them all."""
 
     edition: str
     problem: str
@@ -70,10 +72,21 @@ class Corpus:
         """The position of each sentence ID."""
         return {sentence: row for row, sentence in enumerate(self.ids)}
 
+    def find(self, sentence: str) -> int | None:
+        """The position of a sentence, by ID or by a reference such as `MRK 10:25`; None if there is none.
+
+        A verse that is joined with others gives the position of their range.
+        """
+        rows = self._matches(sentence)
+        return rows[0] if len(rows) == 1 else None
+
     def row(self, sentence: str) -> int:
-        if str(sentence) not in self.rows:
+        """As `find`, but a sentence that the corpus lacks is an error."""
+        if len(rows := self._matches(sentence)) > 1:
+            raise CocoError(f"{sentence} is {len(rows)} sentences here. Name one of them.")
+        if not rows:
             raise CocoError(f"There is no sentence with the ID {sentence!r}.")
-        return self.rows[str(sentence)]
+        return rows[0]
 
     def tokens(self, edition: str, sentence: str) -> list[str]:
         """The tokens of a sentence; none where the edition lacks it."""
@@ -92,10 +105,15 @@ class Corpus:
     def select(self, editions: Iterable[str]) -> Corpus:
         """A corpus with only these editions, in this order."""
         parts = {self.edition(name): self[name] for name in editions}
-        return replace(self, parts=parts, notes=tuple(note for note in self.notes if note.edition in parts))
+        notes = tuple(note for note in self.notes if note.edition in parts or note.edition not in self.parts)
+        return replace(self, parts=parts, notes=notes)
 
     def keep(self, ids: Iterable[str]) -> Corpus:
-        """A corpus with only these sentences, in its own order. IDs that it lacks are passed over."""
+        """A corpus with only these sentences, in its own order. IDs that it lacks are passed over.
+
+        >>> corpus.keep(["MRK 10:23-25", "43011035"]).ids
+        ['41010023', '41010024', '41010025', '43011035']
+        """
         return self._take(np.flatnonzero(self._among(ids)))
 
     def drop(self, ids: Iterable[str]) -> Corpus:
@@ -111,9 +129,24 @@ class Corpus:
             digest.update(part.offsets.data)
         return digest.hexdigest()
 
+    @cached_property
+    def _verses(self) -> list[str]:
+        return sorted(filter(is_verse, self.ids))
+
+    def _matches(self, sentence: str) -> list[int]:
+        """The row of an ID, or the rows that a verse or a range of verses touches."""
+        if (key := str(sentence)) in self.rows or (key := parse_reference(key) or key) in self.rows:
+            return [self.rows[key]]
+        if not is_verse(key):
+            return []
+        start = bisect_left(self._verses, key[:8], key=lambda verse: verse[-8:])
+        end = bisect_right(self._verses, key[-8:], key=lambda verse: verse[:8])
+        return [self.rows[verse] for verse in self._verses[start:end]]
+
     def _among(self, ids: Iterable[str]) -> np.ndarray:
-        chosen = {ids} if isinstance(ids, str) else set(map(str, ids))
-        return np.array([sentence in chosen for sentence in self.ids], bool)
+        chosen = np.zeros(len(self), bool)
+        chosen[[row for key in ([ids] if isinstance(ids, str) else ids) for row in self._matches(key)]] = True
+        return chosen
 
     def _take(self, rows: np.ndarray) -> Corpus:
         parts = thread_map(lambda part: part.take(rows), self.parts.values())

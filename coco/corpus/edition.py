@@ -58,6 +58,12 @@ class Edition:
     def lengths(self) -> np.ndarray:
         return np.diff(self.offsets)
 
+    @cached_property
+    def direction(self) -> str:
+        """Which way the script runs: "ltr" or "rtl"."""
+        kinds = [unicodedata.bidirectional(word[0]) for word in self.vocabulary[:200].to_pylist()]
+        return "rtl" if kinds.count("R") + kinds.count("AL") > kinds.count("L") else "ltr"
+
     def sentence(self, row: int) -> list[str]:
         return self.vocabulary.take(self.tokens[self.offsets[row] : self.offsets[row + 1]]).to_pylist()
 
@@ -89,6 +95,16 @@ class Edition:
         text = self.text.take(pa.array(rows, mask=rows < 0)).fill_null("")
         return _ranked(self.vocabulary, tokens, offsets, self.tokenizer, text)
 
+    def join(self, targets: np.ndarray, size: int) -> Edition:
+        """`size` sentences, where sentence `i` goes to row `targets[i]`, or nowhere for -1."""
+        order = np.flatnonzero((targets >= 0) & (pc.binary_length(self.text).to_numpy() > 0))
+        order = order[np.argsort(targets[order], kind="stable")]
+        part, starts = self.take(order), np.searchsorted(targets[order], np.arange(size + 1))
+        text = pc.binary_join(
+            pa.LargeListArray.from_arrays(starts, part.text), pa.scalar(" ", part.text.type)
+        )
+        return Edition(part.vocabulary, part.tokens, part.offsets[starts], self.tokenizer, lambda: text)
+
 
 def gather(values: np.ndarray, offsets: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Pick `rows` of a ragged array, as new values and offsets. Row -1 is empty."""
@@ -100,7 +116,7 @@ def gather(values: np.ndarray, offsets: np.ndarray, rows: np.ndarray) -> tuple[n
 
 def tokenize_edition(name: str, sentences: Iterable[str], keep_tokens: bool = False) -> Edition:
     """Tokenise an edition's sentences, a batch at a time so that the working memory stays small."""
-    composed = (_composed(name, sentence) for sentence in sentences)
+    composed = (compose(name, sentence) for sentence in sentences)
     batches = iter(lambda: list(islice(composed, _BATCH)), [])
     text = pa.chunked_array((pa.array(batch, pa.large_string()) for batch in batches), pa.large_string())
     text = text.combine_chunks()
@@ -115,7 +131,8 @@ def tokenize_edition(name: str, sentences: Iterable[str], keep_tokens: bool = Fa
     return _ranked(words.dictionary, words.indices.to_numpy(), offsets, tokenizer, text)
 
 
-def _composed(name: str, sentence: str) -> str:
+def compose(name: str, sentence: str) -> str:
+    """A sentence of `name` in Unicode's composed form (NFC), without spaces around it."""
     # Composing takes quadratic time in a run of accents.
     if len(sentence) > 2000 and (
         len(sentence) > MAX_LINE or regex.search(r"(?<!\p{M})\p{M}{1000}", sentence)

@@ -1,6 +1,7 @@
 """The language behind an edition's name, and finding an edition by what a user typed."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Sequence
 from functools import cache
 from typing import Any
@@ -12,7 +13,20 @@ KING_JAMES = ("kjv", "kingjames")
 WORLD_ENGLISH = ("web", "world", "nheb")
 
 _COMMON_NAMES = {"greek": "ell", "farsi": "fas", "mandarin": "cmn", "punjabi": "pan", "slovene": "slv"}
-_COMMON_NAMES |= {"cantonese": "yue", "kiswahili": "swh", "pashto": "pus"}
+_COMMON_NAMES |= {"cantonese": "yue", "kiswahili": "swh", "pashto": "pus", "iw": "heb"}
+# The standard form of each macrolanguage, after Unicode's CLDR.
+_STANDARD_FORMS = """
+als:sqi arb:ara ayr:aym azj:aze bcc:bal bcl:bik bxk:luy bxr:bua cld:syr cmn:zho cwd:cre dgo:doi dik:din
+diq:zza ekk:est emk:man esk:ipk fuc:ful gaz:orm gno:gon gug:grn hea:hmn ike:iku khk:mon kmr:kur knc:kau
+kng:kon knn:kok kpv:kom lvs:lav mhr:chm nob:nor npi:nep ojg:oji ory:ori pbu:pus pes:fas plt:mlg pnb:lah
+quz:que rmy:rom swh:swa ttq:tmh twi:aka uzn:uzb xpe:kpe ydd:yid zai:zap zsm:msa zyb:zha
+"""
+_MACROLANGUAGE = {pair[:3]: pair[4:] for pair in _STANDARD_FORMS.split()}
+# Codes of small languages that are far more often a Bible's initials or a file's role.
+_RARELY_CODES = re.compile(
+    r"(?i)(?:kjv|niv|esv|asv|rsv|web|net|nlt|bbe|bsb|nas|msg|lsg|lut|src|tgt|trg|ref|hyp|dev|old|raw|key|tag)"
+    r"(?:[-_. ]?v?\d+)?"
+)
 
 
 @cache
@@ -20,10 +34,13 @@ def _iso_record(edition: str) -> Any:
     import pycountry
 
     head = re.split(r"[-_.@]| *\(", edition.strip())[0]
+    initials = len(head) == 3 and head.isupper()  # KJV or TKD, unless it is a well-known code such as ENG
     head = _COMMON_NAMES.get(head.lower(), head)
     fields = {2: ["alpha_2"], 3: ["alpha_3", "bibliographic"]}.get(len(head), ["name"])
     keys = [{field: head} for field in fields] + [{"name": edition}, {"name": f"{head} (macrolanguage)"}]
-    return next(filter(None, (pycountry.languages.get(**key) for key in keys)), None)
+    record = next(filter(None, (pycountry.languages.get(**key) for key in keys)), None)
+    known = hasattr(record, "alpha_2") or head.lower() in _MACROLANGUAGE
+    return record if known or not (initials or _RARELY_CODES.fullmatch(edition.strip())) else None
 
 
 def is_language(name: str) -> bool:
@@ -32,8 +49,16 @@ def is_language(name: str) -> bool:
 
 
 def short_code(name: str) -> str:
-    """A language's two-letter code where it has one; any other name, such as `pt_br`, as it is."""
-    return name if re.search("[-_]", name) else getattr(_iso_record(name), "alpha_2", name)
+    """The two-letter code of a language, or of the macrolanguage whose standard form it is; else `name`."""
+    code = language_of(name)
+    return getattr(_iso_record(code), "alpha_2", "") or getattr(
+        _iso_record(broad_language(code)), "alpha_2", code
+    )
+
+
+def broad_language(edition: str) -> str:
+    """As `language_of`, but one code for a macrolanguage and its standard form: `ara` for `arb` too."""
+    return _MACROLANGUAGE.get(language_of(edition), language_of(edition))
 
 
 def language_of(edition: str) -> str:
@@ -64,23 +89,19 @@ def _varieties(language: str, editions: Collection[str]) -> list[str]:
 
     So Arabic is Standard Arabic before it is Egyptian Arabic, and Malay is never Indonesian.
     """
-    from langcodes.data_dicts import MACROLANGUAGES, NORMALIZED_MACROLANGUAGES
-
-    standard = NORMALIZED_MACROLANGUAGES | {"nb": "no"}
-    tag, name = short_code(language_of(language)), language_name(language)
-    tags = {edition: short_code(language_of(edition)) for edition in editions}
-    return [e for e in editions if standard.get(tags[e]) == tag or standard.get(tag) == tags[e]] or [
-        e for e in editions if MACROLANGUAGES.get(tags[e]) == tag and name in language_name(e).split()
-    ]
+    if standard := [e for e in editions if broad_language(e) == broad_language(language)]:
+        return standard
+    name = f" {language_name(language)}"
+    return [e for e in editions if _iso_record(language).scope == "M" and language_name(e).endswith(name)]
 
 
 def find_edition(name: str, editions: Collection[str]) -> str:
     """The edition called `name` in any letter case, or else the first one in the language `name`."""
     if name in editions:
         return name
-    wanted = str(name).strip().casefold()
+    wanted = unicodedata.normalize("NFC", str(name)).strip().casefold()
     for edition in editions:
-        if edition.casefold() == wanted:
+        if unicodedata.normalize("NFC", edition).casefold() == wanted:
             return edition
     if not re.search(r"[-_.@]", wanted):
         for edition in editions:  # the usual case, which need not load the table of languages

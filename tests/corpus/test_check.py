@@ -7,6 +7,7 @@ from coco import Corpus
 from coco.cli import main
 from coco.corpus.check import shifts
 from coco.corpus.check.copies import without_copies
+from coco.corpus.check.report import checked
 
 
 def findings(texts, ids=None):
@@ -80,6 +81,36 @@ def test_copies_go_from_the_edition_that_copied(share):
     assert gaps == dict.fromkeys(texts, 0) | {"deu": count}
     assert planted.spell(0, "spa") not in cleaned["deu"].words
     assert findings(texts).query("problem == 'untranslated'").sentences.tolist() == [count]
+
+
+def test_a_revision_of_unknown_language_is_no_copy_but_a_foreign_text_is():
+    texts = planted.cipher_texts()
+    revision = texts["eng"][:480] + [" ".join(line.split()[::-1]) + " yes" for line in texts["eng"][480:]]
+    draft = texts["eng"][:100] + texts["fra"][100:]
+    cleaned = without_copies(
+        Corpus.from_texts({"original": texts["eng"], "revision": revision, "draft": draft})
+    )
+    assert [int((part.lengths == 0).sum()) for part in cleaned.parts.values()] == [0, 0, 100]
+    assert [note.detail[:24] for note in cleaned.notes] == ["100 of its 600 sentences"]
+
+
+def test_what_training_leaves_out_or_finds_amiss_is_noted():
+    texts = planted.cipher_texts(editions=5)
+    texts["fra"][200:220] = texts["fra"][201:221]
+    texts["deu"][:50] = texts["eng"][:50]
+    texts["spa"][0] = "cafÃ©"
+    corpus = checked(Corpus.from_texts(texts | {"mya": [""] * 600}))
+    assert corpus.editions == list(texts)
+    expected = {("deu", "untranslated"), ("mya", "empty"), ("spa", "garbled"), ("fra", "shifted")}
+    assert {note[:2] for note in corpus.notes} == expected
+    assert checked(corpus).notes == corpus.notes
+    assert [note[:2] for note in checked(Corpus.from_texts(texts), ["fra"]).notes] == [("fra", "shifted")]
+    assert set(coco.check_corpus(Corpus.from_texts(texts), ["fra"]).edition) == {"fra"}
+
+
+def test_zawgyi_is_garbled_and_unicode_burmese_is_not():
+    found = findings({"mya-a": ["ေရ ျမန္မာ"], "mya-b": ["ရေ မြန်မာ ကမ္ဘာ"]})
+    assert found[["edition", "problem"]].to_numpy().tolist() == [["mya-a", "garbled"]]
 
 
 def test_a_name_is_not_a_copy():

@@ -140,7 +140,7 @@ def test_the_encoding_option(read):
 def test_a_repeated_id_keeps_its_first_text_and_is_reported(write):
     corpus = coco.read_corpus(write({"eng.txt": "# title: x\n41001001\tone\n41001001\ttwo\n41001002\t\n"}))
     assert corpus.text("eng", "41001001") == "one"
-    assert corpus.notes == (("eng", "repeated IDs", "The first text was kept: MRK 1:1"),)
+    assert corpus.notes == (("eng", "repeated IDs", "The first text was kept (1): MRK 1:1"),)
 
 
 def test_usfm_is_the_verses_alone(read):

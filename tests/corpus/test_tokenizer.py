@@ -1,5 +1,7 @@
+import json
 import unicodedata
 from collections import Counter
+from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -9,10 +11,10 @@ from hypothesis import strategies as st
 import planted
 from coco import CocoError, Corpus
 from coco.corpus import edition
-from coco.corpus.languages import find_edition, language_name, language_of
+from coco.corpus.languages import find_edition, is_language, language_name, language_of
 from coco.corpus.tokenizer import Tokenizer
 
-AWKWARD = "ab Il'’‘é\u0301İıΣς-.,\t\n\r\u00a0\u2028\u200b\u200d\u00adक्षא\u05b8أ猫在睡ทรู😀𐌰1"
+AWKWARD = "ʼ`˥˗:·ﬁ\u200fab Il'’‘é\u0301İıΣς-.,\t\n\r\u00a0\u2028\u200b\u200d\u00adक्षא\u05b8أ猫在睡ทรู😀𐌰1"
 text = st.text(AWKWARD, max_size=25) | st.text(max_size=25)
 tokenizers = st.builds(
     Tokenizer, dotless_i=st.booleans(), edge_apostrophes=st.booleans(), clitics=st.sampled_from([(), ("l",)])
@@ -38,6 +40,23 @@ def tokens(name, sentence):
         ("Italian", "dell'acqua", "dell' acqua"),
         ("zho", "我们喜欢音乐。", "我们 喜欢 音乐"),
         ("heb", "מַיִם", "מים"),
+        ("heb", 'צה"ל צה״ל', 'צה"ל צה"ל'),
+        ("cat", "L'il·lusió iŀlusió", "l' il·lusió il·lusió"),
+        ("ell", "λόγος· και", "λόγος και"),
+        ("swe", "FN:s 3:e möte: 3:16", "fn:s 3:e möte 3 16"),
+        ("ceb", "Nag-ingon, nag‑ingon - 3-4 猫", "nag-ingon nag-ingon 3 4 猫"),
+        ("fra", "dit-il", "dit il"),
+        ("dnj", "꞊Gba ˗gba gba˗ ma˥˩ ji˜a ˜", "꞊gba ˗gba gba˗ ma˥˩ ji˜a"),
+        ("ukr", "м'ясо м’ясо мʼясо м`ясо", "м'ясо м'ясо м'ясо м'ясо"),
+        ("pes", "يك یک ﻳﻚ", "یک یک یک"),
+        ("arb", "كريم کریم", "كريم كريم"),
+        ("pus", "سړي سړی", "سړي سړی"),
+        ("rus", "За́мок замо́к", "замок замок"),
+        ("mkd", "ќе", "ќе"),
+        ("ron", "şi și", "și și"),
+        ("mal", "അവന്\u200d അവൻ", "അവൻ അവൻ"),
+        ("hye", "Ինչո՞ւ", "ինչու"),
+        ("eng", "ﬁsh ＦＩＳＨ", "fish fish"),
     ],
 )
 def test_spelling_habits(name, sentence, expected):
@@ -51,6 +70,35 @@ def test_elision_is_learnt_where_the_language_is_unknown_but_a_glottal_stop_is_n
     )
     assert corpus.tokens("draft", "1") == ["l'", nouns[0], nouns[0]]
     assert corpus.tokens("other", "1") == [f"ka'{nouns[0]}", nouns[0]]
+
+
+def test_hyphens_are_learnt_to_part_words_where_both_sides_stand_alone():
+    verbs = [planted.spell(n, "x") for n in range(40)]
+    texts = {"draft": [f"il {w} {w}-il" for w in verbs], "other": [f"{w} mag-{w} {w}-{w}" for w in verbs]}
+    corpus = Corpus.from_texts(texts)
+    assert [len(corpus.tokens(name, "1")) for name in texts] == [4, 3]
+
+
+def test_a_typed_apostrophe_finds_a_glottal_stop_while_quotes_stay_quotes():
+    part = Corpus.from_texts({"quc": ["‘ri jaʼ’ cheʼ riʼ"]})["quc"]
+    assert part.sentence(0) == part.tokenizer("ri ja' che' ri'") == ["ri", "ja'", "che'", "ri'"]
+
+
+def test_a_saved_tokenizer_comes_back_and_one_of_format_1_cuts_as_it_did():
+    learnt = Corpus.from_texts({"pes": ["يك"]})["pes"].tokenizer
+    assert Tokenizer.from_saved(json.loads(json.dumps(asdict(learnt)))) == learnt
+    old = Tokenizer.from_saved({"keep_tokens": False, "edge_apostrophes": False, "clitics": ["l"]})
+    assert old("L’il·lusió EU:n pag-ibig ji˜a мʼя́") == "l' il lusió eu n pag ibig ji a мʼя́".split()  # noqa: SIM905
+
+
+def test_the_direction_follows_the_script():
+    corpus = Corpus.from_texts({"a": ["מים 1 2 3"], "b": ["ماء بارد x"], "c": ["water"], "d": [""]})
+    assert [part.direction for part in corpus.parts.values()] == ["rtl", "rtl", "ltr", "ltr"]
+
+
+def test_a_bibles_initials_are_no_language():
+    names = ["KJV", "niv", "web-2020", "TKD", "src", "ENG", "kjv-nt", "ceb"]
+    assert [name for name in names if is_language(name)] == ["ENG", "kjv-nt", "ceb"]
 
 
 def test_a_query_with_hamza_finds_an_edition_that_writes_none():

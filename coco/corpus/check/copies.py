@@ -4,28 +4,38 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from coco.corpus.corpus import Corpus
+from coco.corpus.corpus import Corpus, Note
 from coco.corpus.edition import Edition, gather
-from coco.corpus.languages import language_of
+from coco.corpus.languages import broad_language, is_language
 
+_ENOUGH = 200  # tokens from which a language can be told
 _SHORT = 3  # tokens in what may well be a name
 _HABIT = 0.01  # an edition with this share of longer copies loses the benefit of the doubt
+_OTHER_LANGUAGE = 0.4  # at most this share of a text's tokens are words of another language too
 _CELLS = 2_000_000  # sentences × editions compared at a time
 
 
 def without_copies(corpus: Corpus) -> Corpus:
     """The corpus with gaps for untranslated text, which would teach that English words are Finnish."""
-    parts = dict(corpus.parts)
+    parts, notes = dict(corpus.parts), list(corpus.notes)
     for name, originals in find_copies(corpus).items():
         parts[name] = parts[name].take(np.where(originals < 0, np.arange(len(corpus)), -1))
-    return replace(corpus, parts=parts)
+        notes.append(Note(name, "untranslated", describe_copies(corpus, name, originals)))
+    return replace(corpus, parts=parts, notes=tuple(notes))
+
+
+def describe_copies(corpus: Corpus, edition: str, originals: np.ndarray) -> str:
+    copied, total = originals[originals >= 0], np.count_nonzero(corpus[edition].lengths)
+    original = corpus.editions[np.bincount(copied).argmax()]
+    return f"{len(copied):,} of its {total:,} sentences are copied from {original}. Training leaves them out."
 
 
 def find_copies(corpus: Corpus) -> dict[str, np.ndarray]:
     """For each edition with untranslated text: which edition each sentence copies, by position, or -1."""
     names, parts = corpus.editions, list(corpus.parts.values())
-    languages = np.array([language_of(name) for name in names])
+    languages = np.array([broad_language(name) for name in names])
     group, edition, row = identical_sentences(corpus)
     if not len(group):
         return {}
@@ -44,7 +54,16 @@ def find_copies(corpus: Corpus) -> dict[str, np.ndarray]:
 
     copies = {}
     for index, mine in members.items():
-        mine = mine[languages[original[mine]] != languages[index]]
+        others = [
+            other
+            for other in np.unique(original[mine])
+            if languages[other] != languages[index]
+            and (
+                all(is_language(names[i]) for i in (index, other))
+                or _differ(parts[index], parts[other], row[mine])
+            )
+        ]
+        mine = mine[np.isin(original[mine], others)]
         mine = mine[_foreign(parts[index], row[mine])]
         if len(mine):
             copies[names[index]] = np.full(len(corpus), -1, np.int32)
@@ -84,10 +103,21 @@ def _sums(part: Edition, word_values: np.ndarray, rows: np.ndarray) -> np.ndarra
     return np.add.reduceat(word_values[tokens], offsets[:-1])
 
 
+def _differ(part: Edition, other: Edition, shared: np.ndarray) -> bool:
+    """Whether the text shows two languages: outside its `shared` rows, `part` has few of `other`'s words."""
+    own = _counts_outside(part, shared)
+    common = pc.is_in(part.vocabulary, other.vocabulary).to_numpy(zero_copy_only=False)
+    return own.sum() >= _ENOUGH and own[common].sum() < _OTHER_LANGUAGE * own.sum()
+
+
+def _counts_outside(part: Edition, rows: np.ndarray) -> np.ndarray:
+    return part.counts - np.bincount(gather(part.tokens, part.offsets, rows)[0], minlength=len(part.counts))
+
+
 def _foreign(part: Edition, rows: np.ndarray) -> np.ndarray:
     """Which of these shared sentences are neither names nor made of words that the edition uses itself."""
-    copied = np.bincount(gather(part.tokens, part.offsets, rows)[0], minlength=len(part.vocabulary))
-    own = part.counts - copied
+    own = _counts_outside(part, rows)
+    copied = part.counts - own
     lengths = part.lengths[rows]
     strange = _sums(part, (own < copied).astype(np.int64), rows)
     foreign = strange > 0

@@ -1,18 +1,22 @@
 """What is wrong with a corpus, as a table."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from coco.corpus.check.copies import find_copies, identical_sentences, without_copies
+from coco.corpus.check.copies import describe_copies, find_copies, identical_sentences, without_copies
 from coco.corpus.check.shifts import find_shifts
-from coco.corpus.corpus import Corpus
+from coco.corpus.corpus import Corpus, Note
 from coco.corpus.formats.source import listing
 from coco.corpus.verses import BOOKS, is_verse, reference
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _COLUMNS = {
     "edition": str,
@@ -26,24 +30,60 @@ _COLUMNS = {
     "offset": "Int64",
     "detail": str,
 }
+_FOUND_AGAIN = ("shifted", "mismatched", "garbled")  # in a trained corpus, which has notes on them
 _DUPLICATE = 0.9  # share of an edition's sentences
 _STRAY_VERSES = 10  # in one book; fewer are a matter of which verses a translation divides or omits
 # UTF-8 that was once read as Windows-1252, or bytes that were replaced.
 _GARBLED = r"[ÃÐÑ][\x{80}-\x{9f}¡-ª¬-º¼-¾]|â€|\x{fffd}"
+# Zawgyi is a font that gives Burmese's code points other meanings. It stores the vowel e and the medial r
+# before their consonant, and writes a final consonant with Unicode's sign for a stacked one.
+_ZAWGYI = r"(?:^|[\s၊။])[\x{1031}\x{103b}][\x{1000}-\x{1021}\x{103b}]"
+_ZAWGYI += r"|[\x{1000}-\x{1021}]\x{1039}(?:[\s၊။\x{1031}-\x{1038}]|$)"
 
 Row = dict[str, Any]
 
 
-def check_corpus(corpus: Corpus) -> pd.DataFrame:
+def check_corpus(corpus: Corpus, editions: Sequence[str] | None = None) -> "pd.DataFrame":
     """One row for each edition's size, in which `problem` is "", and then one for each finding.
 
     `first` and `last` are sentence IDs. With an `offset` of 1, the edition's sentence n is the others' n + 1.
+    `editions` limits the report to some editions, which are still compared with all the others.
+
+    >>> sizes = coco.check_corpus(corpus).query("problem == ''")
+    >>> list(sizes.edition) == corpus.editions
+    True
     """
-    rows = [*_sizes(corpus), *(note._asdict() for note in corpus.notes)]
-    for finder in (_empty, _duplicates, _unmatched, _garbled, _untranslated, _shifted):
-        rows += finder(corpus)
+    import pandas as pd
+
+    chosen = corpus if editions is None else corpus.select(editions)
+    across = [*_duplicates(corpus), *_unmatched(corpus), *_untranslated(corpus)]
+    found = [*_empty(chosen), *(row for row in across if row["edition"] in chosen.parts), *_garbled(chosen)]
+    found += _shifted(without_copies(corpus), chosen.editions)
+    repeated = {(row["edition"], row["problem"]) for row in found if row["problem"] in _FOUND_AGAIN}
+    notes = [note._asdict() for note in chosen.notes if note[:2] not in repeated]
     blank = {column: "" for column, kind in _COLUMNS.items() if kind is str}
-    return pd.DataFrame([blank | row for row in rows], columns=list(_COLUMNS)).astype(_COLUMNS)
+    rows = [blank | row for row in (*_sizes(chosen), *notes, *found)]
+    return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
+
+
+def checked(corpus: Corpus, editions: Sequence[str] | None = None) -> Corpus:
+    """The corpus without copies and empty editions, with a note on those and on whatever else is amiss.
+
+    With `editions`, only those are examined and changed.
+    """
+    names = corpus.editions if editions is None else list(map(corpus.edition, editions))
+    cleaned = without_copies(corpus)
+    notes = [*corpus.notes, *(note for note in cleaned.notes[len(corpus.notes) :] if note.edition in names)]
+    chosen, details = cleaned.select(names), defaultdict(list)
+    for row in (*_empty(chosen), *_unmatched(cleaned), *_garbled(chosen), *_shifted(cleaned, names)):
+        if row["edition"] in names:
+            details[row["edition"], row["problem"]].append(row["detail"])
+    for (name, problem), found in details.items():
+        more = f" There are {len(found):,} such passages in all." if len(found) > 2 else ""
+        notes.append(Note(name, problem, " ".join(found[:2]) + more))
+    parts = {**corpus.parts, **chosen.parts}
+    parts = {name: part for name, part in parts.items() if len(part.tokens)}
+    return replace(corpus, parts=parts, notes=tuple(dict.fromkeys(notes)))
 
 
 def _finding(corpus: Corpus, edition: str, problem: str, rows: np.ndarray, detail: str) -> Row:
@@ -68,7 +108,11 @@ def _sizes(corpus: Corpus) -> Iterator[Row]:
 def _empty(corpus: Corpus) -> Iterator[Row]:
     for name, part in corpus.parts.items():
         if not len(part.tokens):
-            yield {"edition": name, "problem": "empty", "detail": "It has no text."}
+            yield {
+                "edition": name,
+                "problem": "empty",
+                "detail": "It has no text, so training leaves it out.",
+            }
 
 
 def _duplicates(corpus: Corpus) -> Iterator[Row]:
@@ -107,27 +151,23 @@ def _unmatched(corpus: Corpus) -> Iterator[Row]:
 
 
 def _garbled(corpus: Corpus) -> Iterator[Row]:
+    causes = {_GARBLED: "A wrong encoding spoilt letters", _ZAWGYI: "Burmese is in Zawgyi, not Unicode,"}
     for name, part in corpus.parts.items():
-        rows = np.flatnonzero(pc.match_substring_regex(part.text, _GARBLED).to_numpy(zero_copy_only=False))
-        if len(rows):
-            detail = (
-                f"A wrong encoding spoilt letters in {listing([reference(corpus.ids[r]) for r in rows], 3)}."
-            )
-            yield _finding(corpus, name, "garbled", rows, detail)
+        for pattern, cause in causes.items():
+            rows = np.flatnonzero(pc.match_substring_regex(part.text, pattern).to_numpy(zero_copy_only=False))
+            if len(rows):
+                places = listing([reference(corpus.ids[row]) for row in rows], 3)
+                yield _finding(corpus, name, "garbled", rows, f"{cause} in {places}.")
 
 
 def _untranslated(corpus: Corpus) -> Iterator[Row]:
     for name, originals in find_copies(corpus).items():
-        rows = np.flatnonzero(originals >= 0)
-        share = len(rows) / np.count_nonzero(corpus[name].lengths)
-        original = corpus.editions[np.bincount(originals[rows]).argmax()]
-        amount = f"{share:.0%}" if share >= 0.01 else "Under 1%"
-        detail = f"{amount} of its sentences are copied from {original}. Training leaves them out."
-        yield _finding(corpus, name, "untranslated", rows, detail)
+        detail = describe_copies(corpus, name, originals)
+        yield _finding(corpus, name, "untranslated", np.flatnonzero(originals >= 0), detail)
 
 
-def _shifted(corpus: Corpus) -> Iterator[Row]:
-    for name, first, last, offset in find_shifts(without_copies(corpus)):
+def _shifted(corpus: Corpus, editions: Sequence[str]) -> Iterator[Row]:
+    for name, first, last, offset in find_shifts(corpus, editions):
         passage = f"{reference(corpus.ids[first])} to {reference(corpus.ids[last])}"
         rows = np.arange(first, last + 1)
         if offset is None:

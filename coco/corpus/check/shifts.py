@@ -4,7 +4,7 @@ Two clues say whether an edition's sentence translates the others' sentence at s
 whether its words recur in the same other sentences. The likeliest run of offsets then gives the passages.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -36,18 +36,19 @@ class Shift(NamedTuple):
     offset: int | None
 
 
-def find_shifts(corpus: Corpus) -> list[Shift]:
+def find_shifts(corpus: Corpus, editions: Sequence[str] | None = None) -> list[Shift]:
+    """The passages of `editions`, or of all, that are out of step with the rest of the corpus."""
+    chosen = corpus if editions is None else corpus.select(editions)
     support = sum(
         ((part.lengths > 0).astype(np.int32) for part in corpus.parts.values()), np.zeros(len(corpus))
     )
     # A stray ID that few editions have must not count as a step between its neighbours.
     rows = np.flatnonzero((support > 0) & (support >= median_filter(support, 21) / 4))
     blocks = np.array_split(rows, len(rows) // _BLOCK + 1) if len(rows) >= _FEWEST else []
-    paths: dict[str, list[tuple[np.ndarray, np.ndarray]]] = {name: [] for name in corpus.parts}
+    paths: dict[str, list[tuple[np.ndarray, np.ndarray]]] = {name: [] for name in chosen.parts}
     for block in blocks:
-        for name, (judged, states) in zip(
-            corpus.parts, _paths(list(corpus.parts.values()), block), strict=True
-        ):
+        found = _paths(list(corpus.parts.values()), list(chosen.parts.values()), block)
+        for name, (judged, states) in zip(chosen.parts, found, strict=True):
             paths[name].append((block[judged], states))
     shifts = []
     for name, pieces in paths.items() if blocks else ():
@@ -59,8 +60,10 @@ def find_shifts(corpus: Corpus) -> list[Shift]:
     return shifts
 
 
-def _paths(parts: list[Edition], rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """For each edition: which of `rows` could be judged, and the state of each."""
+def _paths(
+    parts: list[Edition], chosen: list[Edition], rows: np.ndarray
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """For each of the `chosen` editions: which of `rows` could be judged, and the state of each."""
     marks = np.random.default_rng(0).standard_normal((len(rows), _DIMENSIONS), np.float32)
     meaning, length, count = np.zeros_like(marks), np.zeros(len(rows)), np.zeros(len(rows))
     for vectors, sizes, present in thread_map(lambda part: _clues(part, rows, marks), parts, "Comparing"):
@@ -83,7 +86,7 @@ def _paths(parts: list[Edition], rows: np.ndarray) -> Iterator[tuple[np.ndarray,
         scores[:, 1:] -= _STAY
         return judged, _likeliest(scores, _CHANGE)
 
-    return thread_map(path, parts, "Looking for shifts")
+    return thread_map(path, chosen, "Looking for shifts")
 
 
 def _clues(part: Edition, rows: np.ndarray, marks: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -10,7 +10,7 @@ from coco.corpus.formats.files import File
 from coco.corpus.formats.source import Source, Text, listing
 from coco.corpus.formats.tables import as_text, read_cells
 from coco.corpus.languages import is_language
-from coco.corpus.verses import BOOK_NUMBERS, reference, tidy_ids, verse_id
+from coco.corpus.verses import book_number, reference, tidy_ids, verse_id
 from coco.plumbing.errors import CocoError
 
 _ID = re.compile(r"(?i)(?:\w+[ _-])?(?:id|key|no\.?|nr\.?|number)|#|sid|v?ref|reference|verse|index|line|row")
@@ -103,7 +103,7 @@ def _take_ids(columns: dict[str, list[str]]) -> list[str] | None:
 
 def _place(book: str, chapter: str, verse: str) -> str:
     if all(re.fullmatch(r"[0-9]{1,3}", number) for number in (chapter, verse)):
-        number = int(book) if re.fullmatch(r"[0-9]{1,2}", book) else BOOK_NUMBERS.get(book.upper())
+        number = int(book) if re.fullmatch(r"[0-9]{1,2}", book) else book_number(book)
         if number:
             return verse_id(number, int(chapter), int(verse))
     return f"{book} {chapter}:{verse}"

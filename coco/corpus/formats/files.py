@@ -148,8 +148,7 @@ def check_encoding(encoding: str) -> None:
 
 def undecodable(file: File, encoding: str) -> CocoError:
     return CocoError(
-        f"{file} is not {encoding} text. Save it as UTF-8, or name its encoding with the `encoding` option, "
-        "as in --encoding utf-16 or --encoding cp1252."
+        f"{file} is not {encoding} text. Save it as UTF-8, or choose its `encoding`, such as cp1252."
     )
 
 

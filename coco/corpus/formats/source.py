@@ -16,7 +16,7 @@ class Text:
     def note(self, problem: str, what: str, ids: Sequence[str]) -> "Text":
         """Record that `what` holds for the sentences `ids`, if there are any."""
         if ids:
-            self.notes.append((problem, f"{what}: {listing([reference(sentence) for sentence in ids])}"))
+            self.notes.append((problem, counted(what, ids)))
         return self
 
     def note_ranges(self, ids: Sequence[str]) -> "Text":
@@ -30,6 +30,12 @@ class Source(NamedTuple):
     origin: str  # the file, for messages
     read: Callable[[], Text]
     size: int = 0  # about how many bytes of text, where the file's size tells
+
+
+def counted(what: str, ids: Sequence[str]) -> str:
+    """A note's detail: `what` happened, to how many sentences, lines or files, and the first few of them."""
+    more = ", …" if len(ids) > 8 else ""
+    return f"{what} ({len(ids):,}): {', '.join(map(reference, ids[:8]))}{more}"
 
 
 def listing(items: Sequence[str], most: int = 8) -> str:

@@ -4,7 +4,7 @@ import re
 
 from coco.corpus.formats.files import File
 from coco.corpus.formats.source import Text
-from coco.corpus.verses import BOOK_NUMBERS, verse_id
+from coco.corpus.verses import book_number, verse_id
 from coco.plumbing.errors import CocoError
 
 _BOOK = re.compile(r"^\s*\\id\s+(\w{3})", re.MULTILINE)
@@ -40,7 +40,7 @@ def read_usfm(file: File, encoding: str) -> Text:
     for marker, end, text in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
         marker = marker or ""
         if marker == "id":
-            book, chapter, pieces = BOOK_NUMBERS.get(text.strip()[:3].upper()), 1, []  # None for a glossary
+            book, chapter, pieces = book_number(text.strip()[:3]), 1, []  # None for a glossary
         elif marker in ("c", "v") and book:
             if not (number := _NUMBER.match(text)):
                 raise CocoError(f"{file} has \\{marker} without a number, in or after chapter {chapter}.")
