@@ -8,16 +8,27 @@ import pandas as pd
 import pyarrow as pa
 
 from coco.corpus.corpus import Corpus
-from coco.explore.renderings import link, rows_with_any, usage
+from coco.lexicon.index import index_of
+from coco.lexicon.occurrences import Occurrences, find, lexemes_at, occurring
+from coco.lexicon.patterns import is_exact
+from coco.lexicon.renderings import Renderings, render, variants
+from coco.lexicon.written import as_tokens, token_spans, written
 from coco.space.space import Space
+
+Spans = list[tuple[int, int]]  # the first token of each, and the one after its last
 
 
 class Evidence(NamedTuple):
-    """Tables of id, source, target (the two sentences) and instead (the word used in the other's place)."""
+    """Four tables with a row a sentence.
 
-    both: pd.DataFrame  # these support the translation
-    source_only: pd.DataFrame  # the source word is there, but the translation is not
-    target_only: pd.DataFrame  # the translation is there, but the source word is not
+    The columns are id, source and target (the two sentences), instead (the word that is linked in the
+    other's place), and source_spans and target_spans (the words concerned, as positions in `corpus.tokens`).
+    """
+
+    both: pd.DataFrame  # the word is linked with the translation
+    source_only: pd.DataFrame  # it is linked with something else, or the translation is not there
+    target_only: pd.DataFrame  # the translation is there, but the word is not
+    unlinked: pd.DataFrame  # both are there, but the word has no link
 
 
 def parallel(corpus: Corpus, rows: np.ndarray, source: str, target: str) -> pd.DataFrame:
@@ -30,24 +41,78 @@ def parallel(corpus: Corpus, rows: np.ndarray, source: str, target: str) -> pd.D
 def evidence(
     space: Space, word: str | Sequence[str], source: str, translation: str | Sequence[str], target: str
 ) -> Evidence:
-    """The sentences for and against translating `word` as `translation`. Either may be a list of forms."""
-    here, there = _spelt(space, word, source), _spelt(space, translation, target)
-    holding = rows_with_any(space, here, source), rows_with_any(space, there, target)
-    both = np.intersect1d(*holding, assume_unique=True)
-    both = both[np.argsort(space.corpus[source].lengths[both] // 12, kind="stable")]  # short ones read best
+    """The sentences for and against translating `word` as `translation`, by `translate`'s own links.
 
-    def against(words: list[str], edition: str, other: str) -> pd.DataFrame:
-        rows, linked = link(space, usage(space, words, edition), other)
-        alone = ~np.isin(rows, both)
-        instead = np.array(linked, object)[alone]
-        return parallel(space.corpus, rows[alone], source, target).assign(instead=instead)
+    Each is a query as in `translate`, or a list of them. The translation "" stands for no counterpart.
 
-    supporting = parallel(space.corpus, both, source, target).assign(instead="")
-    return Evidence(supporting, against(here, source, target), against(there, target, source))
+    >>> len(explore.evidence(space, "water", "eng", "Wasser", "deu").both) > 50
+    True
+    """
+    links, corpus = space.links, space.corpus
+    here, there = occurring(links, word, source), find(links, translation or [], target)
+    out = render(links, here, target)
+    agrees = _rendered_as(out, translation, there) if translation else out.choice < 0
+    supported = np.isin(out.found.row, out.found.row[agrees])
+    missed = ~np.isin(out.found.row, out.found.row[out.choice >= 0]) & np.isin(out.found.row, there.row)
+    back = render(links, there.take(~np.isin(there.row, here.row)), source)
+
+    both = _sentences(corpus, out, agrees).assign(instead="")
+    both = both.iloc[np.argsort(both["source"].str.len() // 70, kind="stable")]  # short ones read best
+    unlinked = _sentences(corpus, out, missed)
+    standing = there.take(np.isin(there.row, out.found.row[missed]))
+    unlinked["target_spans"] = _by_sentence(
+        corpus[target].offsets, standing.row, standing.start, standing.stop
+    )
+    swapped = {"source": "target", "target": "source"}
+    swapped |= {f"{one}_spans": f"{other}_spans" for one, other in swapped.items()}
+    target_only = _sentences(corpus, back, np.ones(len(back.choice), bool)).rename(columns=swapped)
+    against = _sentences(corpus, out, ~supported & ~missed)
+    return Evidence(both.reset_index(drop=True), against, target_only[both.columns], unlinked)
 
 
-def _spelt(space: Space, words: str | Sequence[str], edition: str) -> list[str]:
-    return [space.query(words, edition).basis] if isinstance(words, str) else list(words)
+def form_counts(space: Space, word: str | Sequence[str], edition: str) -> pd.DataFrame:
+    """The forms that a query stands for, commonest first: form (spelt as tokens), written and count.
+
+    >>> explore.form_counts(space, "water", "eng").form.tolist()[:2]
+    ['water', 'waters']
+    """
+    found, index, rows = find(space.links, word, edition), index_of(space.links, edition), []
+    lengths = found.stop - found.start
+    for length in np.unique(lengths).tolist():
+        for starts in variants(index, found.start[lengths == length], length).values():
+            rows.append((as_tokens(index, starts[0], length), written(index, starts, length), len(starts)))
+    return pd.DataFrame(sorted(rows, key=lambda row: -row[2]), columns=["form", "written", "count"])
+
+
+def _rendered_as(out: Renderings, translation: str | Sequence[str], there: Occurrences) -> np.ndarray:
+    """Whether each occurrence is rendered by the translation or, if that is no whole rendering, with it."""
+    asked = "".join(translation)
+    if "*" not in asked and not is_exact(asked):
+        wanted = lexemes_at(out.index, there)
+        if whole := [number for number in range(len(out)) if out.lexemes(number) in wanted]:
+            return np.isin(out.choice, whole)
+    return out.overlaps(there)
+
+
+def _sentences(corpus: Corpus, renderings: Renderings, chosen: np.ndarray) -> pd.DataFrame:
+    """The sentences of the `chosen` occurrences."""
+    found, choice = renderings.found.take(chosen), renderings.choice[chosen]
+    rows, first = np.unique(found.row, return_index=True)
+    words = {-1: ""} | {number: renderings.word(number) for number in set(choice[first].tolist()) - {-1}}
+    theirs = renderings.index.part.offsets, found.row, renderings.start[chosen], renderings.stop[chosen]
+    return parallel(corpus, rows, found.edition, renderings.edition).assign(
+        instead=[words[number] for number in choice[first].tolist()],
+        source_spans=_by_sentence(corpus[found.edition].offsets, found.row, found.start, found.stop),
+        target_spans=_by_sentence(*theirs),
+    )
+
+
+def _by_sentence(offsets: np.ndarray, rows: np.ndarray, start: np.ndarray, stop: np.ndarray) -> pd.Series:
+    """Spans of an edition's tokens, as a list for each of their sentences."""
+    spans: dict[int, Spans] = {row: [] for row in rows.tolist()}
+    for row, first, last in np.c_[rows, start - offsets[rows], stop - offsets[rows]][stop > start].tolist():
+        spans[row].append((first, last))
+    return pd.Series(list(spans.values()), dtype=object)
 
 
 def echoes(space: Space, text: str, source: str, found: str, target: str) -> list[str]:
@@ -72,14 +137,27 @@ def highlight(
     corpus: Corpus, edition: str, text: str, marks: Mapping[str, Iterable[str]]
 ) -> list[tuple[str, str]]:
     """Cut `text` into (piece, mark) pairs. `marks` lists each mark's words or phrases; other text gets ""."""
-    spans = corpus[edition].tokenizer.spans(text)
-    tokens = [token for _, _, token in spans]
-    phrases = [(word.split(" "), mark) for mark, words in marks.items() for word in words]
-    pieces, end = [], 0
-    for place, (start, _, token) in enumerate(spans):
-        for phrase, mark in phrases:
-            if start >= end and token == phrase[0] and tokens[place : place + len(phrase)] == phrase:
-                stop = spans[place + len(phrase) - 1][1]
-                pieces += [(text[end:start], ""), (text[start:stop], mark)]
-                end = stop
+    tokens, spans = corpus[edition].tokenizer(text), {}
+    for mark, words in marks.items():
+        phrases = [word.split(" ") for word in words]
+        spans[mark] = [
+            (first, first + len(phrase))
+            for first, token in enumerate(tokens)
+            for phrase in phrases
+            if token == phrase[0] and tokens[first : first + len(phrase)] == phrase
+        ]
+    return highlight_spans(corpus, edition, text, spans)
+
+
+def highlight_spans(
+    corpus: Corpus, edition: str, text: str, marks: Mapping[str, Spans]
+) -> list[tuple[str, str]]:
+    """The same as `highlight`, for tokens at given positions. Of spans that overlap, the first is marked."""
+    places, pieces, end = token_spans(corpus[edition].tokenizer, text), [], 0
+    spans = [(first, last, mark) for mark, own in marks.items() for first, last in own if last <= len(places)]
+    for first, last, mark in sorted(spans, key=lambda span: span[0]):
+        start, stop = places[first][0], places[last - 1][1]
+        if start >= end:
+            pieces += [(text[end:start], ""), (text[start:stop], mark)]
+            end = stop
     return [(piece, mark) for piece, mark in [*pieces, (text[end:], "")] if piece]

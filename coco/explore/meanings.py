@@ -1,69 +1,92 @@
 """Splits and mergers: where other languages draw the borders of a word's meaning."""
 
+import numpy as np
 import pandas as pd
 
-from coco.explore.forms import inflects
-from coco.explore.renderings import Rendering, Usage, group, link, usage
+from coco.lexicon.index import index_of
+from coco.lexicon.occurrences import lexemes_at, occurring, spanning
+from coco.lexicon.renderings import Renderings, render
 from coco.space.space import Space
 from coco.space.trained import Editions
 
-SAMPLE = 400  # a commoner word is judged on this many of its sentences
-_SHARE = 0.1  # of a word's sentences, for a rendering to count
-_RECURRING = 3  # sentences, for a second rendering to count
-
-
-def _main_renderings(space: Space, used: Usage, target: str) -> tuple[list[Rendering], int]:
-    """The renderings that count, and the number of sentences compared."""
-    rows, linked = link(space, used, target)
-    found = group(rows, linked)
-    return found[:1] + [r for r in found[1:] if len(r.rows) >= max(_RECURRING, _SHARE * len(rows))], len(rows)
+_SHARE = 0.1  # of a word's occurrences, for a second rendering to count
+_RECURRING = 3  # and in this many sentences
 
 
 def splits(space: Space, word: str, source: str, editions: Editions = None) -> pd.DataFrame:
     """The different words with which each edition renders `word`, the most evenly split edition first.
 
-    One row a rendering: edition, word (its commonest form), forms, sentences, share (of the sentences with
-    `word` that the edition has), split (the edition has more than one).
+    One row a rendering: edition, word (a headword or phrase), forms (in which it renders `word`), sentences,
+    share (of the occurrences of `word`) and split (the edition has more than one). An edition without a
+    counterpart has no row.
+
+    >>> explore.splits(space, "know", "eng", "fra").word.tolist()
+    ['savoir', 'connaître']
     """
-    used = usage(space, [space.query(word, source).basis], source, SAMPLE)
-
-    def one(edition: str) -> list[tuple]:
-        found, total = _main_renderings(space, used, edition)
-        return [
-            (edition, r.forms[0], r.forms, len(r.rows), len(r.rows) / total, len(found) > 1) for r in found
-        ]
-
-    by_edition = sorted(
-        map(one, space.others(source, editions)), key=lambda rows: -rows[1][4] if rows[1:] else 0
-    )
+    found, editions, by_edition = occurring(space.links, word, source), space.others(source, editions), []
+    space.links.prepare(editions)
+    for edition in editions:
+        out = render(space.links, found, edition)
+        main, shares = _main(out), out.uses / len(out.choice)
+        by_edition.append(
+            [
+                (edition, out.word(n), list(out.forms(n)), len(out.rows(n)), shares[n], len(main) > 1)
+                for n in main
+            ]
+        )
+    by_edition.sort(key=lambda rows: -rows[1][4] if rows[1:] else 0)
     columns = ["edition", "word", "forms", "sentences", "share", "split"]
     return pd.DataFrame([row for rows in by_edition for row in rows], columns=columns)
 
 
 def mergers(space: Space, word: str, source: str, editions: Editions = None) -> pd.DataFrame:
-    """The other words of `source` that an edition renders with its usual word for `word`.
+    """The other words of `source` that an edition renders with one of its usual words for `word`.
 
     One row a merger, the most widespread meaning first: meaning (the other source word), meaning_forms,
-    edition, word (that does both jobs), forms, sentences (in which it renders `meaning`), share (of its own).
+    edition, word (that does both jobs), forms, sentences (in which it renders `meaning`), share (of its own
+    occurrences).
+
+    >>> explore.mergers(space, "wife", "eng", "fra")[["meaning", "word"]].values.tolist()
+    [['woman', 'femme']]
     """
-    spelt = space.query(word, source).basis
-    used = usage(space, [spelt], source, SAMPLE)
-
-    def one(edition: str) -> list[tuple]:
-        found, _ = _main_renderings(space, used, edition)
-        if not found:
-            return []
-        forms = found[0].forms
-        back, total = _main_renderings(space, usage(space, forms[:6], edition, SAMPLE), source)
-        return [
-            (r.forms[0], r.forms, edition, forms[0], forms, len(r.rows), len(r.rows) / total)
-            for r in back
-            if len(r.rows) >= _RECURRING and spelt not in r.forms and not inflects(spelt, r.forms[0])
-        ]
-
-    rows = [row for rows in map(one, space.others(source, editions)) for row in rows]
+    links, editions, rows = space.links, space.others(source, editions), []
+    found = occurring(links, word, source)
+    own = {lexeme for lexemes in lexemes_at(index_of(links, source), found) for lexeme in lexemes}
+    links.prepare(editions)
+    names: dict[tuple[int, ...], str] = {}
+    for edition in editions:
+        out = render(links, found, edition)
+        for number in _main(out):
+            starts, lexemes = out.places(number), out.lexemes(number)
+            back = render(links, spanning(links, edition, starts, starts + len(lexemes)), source)
+            for other in _main(back):
+                meaning = back.lexemes(other)
+                if not own.isdisjoint(meaning) or len(back.rows(other)) < _RECURRING:
+                    continue
+                # Counted from the source's side, as its translations and its evidence are.
+                starts = back.places(other)
+                again = render(links, spanning(links, source, starts, starts + len(meaning)), edition)
+                for same in (n for n in _main(again) if again.lexemes(n) == lexemes):
+                    name = names.get(meaning) or names.setdefault(meaning, back.word(other))
+                    merged = edition, out.word(number), list(again.forms(same)), len(again.rows(same))
+                    rows.append((name, list(back.forms(other)), *merged, back.uses[other] / len(back.choice)))
     columns = ["meaning", "meaning_forms", "edition", "word", "forms", "sentences", "share"]
     frame = pd.DataFrame(rows, columns=columns)
-    spread = frame.groupby("meaning").edition.transform("size")
+    spread = frame.groupby("meaning").edition.transform("nunique")
     order = frame.assign(spread=-spread, share=-frame.share).sort_values(["spread", "meaning", "share"])
     return frame.loc[order.index].reset_index(drop=True)
+
+
+def _main(renderings: Renderings) -> list[int]:
+    """The usual rendering, and each frequent one that neither holds a commoner one nor is part of it."""
+    if not len(renderings) or renderings.lacks_counterpart():
+        return []
+    main = [0]
+    for number in np.flatnonzero(renderings.uses >= _SHARE * len(renderings.choice))[1:].tolist():
+        lexemes = set(renderings.lexemes(number))
+        nested = any(
+            lexemes <= other or other <= lexemes for other in (set(renderings.lexemes(n)) for n in main)
+        )
+        if len(renderings.rows(number)) >= _RECURRING and not nested:
+            main.append(number)
+    return main

@@ -1,12 +1,17 @@
 """Why a round trip failed."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 
-from coco.explore.forms import inflects
+from coco.lexicon.index import index_of
+from coco.lexicon.occurrences import Occurrences, find, lexemes_at
+from coco.lexicon.patterns import matching
+from coco.lexicon.renderings import render
 from coco.space.space import Space
 
-_ATTESTED = 0.1  # of the rarer word's sentences, for two words to count as translations
+_ATTESTED = 0.1  # of the rarer word's occurrences, must be linked for two words to count as translations
 
 REASONS = {
     "home": "Came home",
@@ -18,45 +23,64 @@ REASONS = {
 
 
 def explain_roundtrip(space: Space, word: str, source: str, paths: pd.DataFrame) -> pd.DataFrame:
-    """Judge each edition's best path in `paths`, from `space.roundtrip`, by the sentences its words share.
+    """Judge each edition's best path in `paths`, from `space.roundtrip`, by the links between its words.
 
-    One row an edition: edition, success, via, back, out_shared and back_shared (sentences that hold both ends
-    of each hop), reason (a key of `REASONS`) and why (a sentence).
+    The trip is made by forms, and judged by their lexemes. One row an edition: edition, success, via, back,
+    out_shared and back_shared (sentences in which the two ends of each hop are linked), reason (a key of
+    `REASONS`) and why (a sentence).
+
+    >>> explore.explain_roundtrip(space, "water", "eng", space.roundtrip("water", "eng", "deu")).reason[0]
+    'home'
     """
-    word, home = space.query(word, source).basis, space.corpus[source]
+    word, home = space.query(word, source).basis, index_of(space.links, source)
     best = (
         paths.sort_values("success", ascending=False, kind="stable").drop_duplicates("edition").sort_index()
     )
-    at_home = {text: home.rows_with(text) for text in {word, *best.back}}
+    space.links.prepare(best.edition)
+
+    @cache
+    def at_home(form: str) -> tuple[Occurrences, set[tuple[int, ...]]]:
+        found = _find(space, form, source)
+        return found, lexemes_at(home, found)
+
     rows = []
     for edition, via, back, success in zip(best.edition, best.via, best.back, best.success, strict=True):
-        abroad = space.corpus[edition].rows_with(via)
-        out, out_sound = _hop(at_home[word], abroad)
-        returning, return_sound = _hop(at_home[back], abroad)
+        abroad, same = _find(space, via, edition), success or at_home(word)[1] & at_home(back)[1]
+        out, out_sound = _hop(space, at_home(word)[0], abroad)
+        returning, return_sound = (out, out_sound) if same else _hop(space, at_home(back)[0], abroad)
         if success:
-            reason, why = "home", f"“{via}” leads back to “{word}”. They share {_count(out)}."
+            reason, why = "home", f"“{via}” leads back to “{word}”. They are linked in {_count(out)}."
         elif not out_sound:
             reason = "outward"
-            why = f"“{via}” is the nearest word there, but it shares only {_count(out)} with “{word}”."
-        elif inflects(word, back):
+            why = f"“{via}” is the nearest word there, but it is linked with “{word}” in {_count(out)}."
+        elif same:
             reason, why = "form", f"“{via}” is a sound translation, but it leads back to the form “{back}”."
         elif return_sound:
             reason = "merger"
             why = f"“{via}” stands for “{word}” in {_count(out)} and for “{back}” in {_count(returning)}."
         else:
             reason = "return"
-            why = f"“{via}” is sound, but it shares only {_count(returning)} with its nearest word “{back}”."
+            why = f"“{via}” is sound, but it is linked with its nearest word “{back}” in {_count(returning)}."
         rows.append((edition, success, via, back, out, returning, reason, why))
     columns = ["edition", "success", "via", "back", "out_shared", "back_shared", "reason", "why"]
     return pd.DataFrame(rows, columns=columns)
 
 
-def _hop(here: np.ndarray, there: np.ndarray) -> tuple[int, bool]:
-    """The sentences that two words share, and whether they are enough for a translation."""
-    shared = len(np.intersect1d(here, there, assume_unique=True))
-    rarer = min(len(here), len(there))
-    return shared, shared >= max(min(2, rarer), 1, _ATTESTED * rarer)
+def _find(space: Space, form: str, edition: str) -> Occurrences:
+    """The occurrences of a form's lexeme; none for a pretrained word that the text lacks."""
+    known = all(len(matching(space.corpus[edition], token)) for token in form.split(" "))
+    return find(space.links, form if known else [], edition)
+
+
+def _hop(space: Space, here: Occurrences, there: Occurrences) -> tuple[int, bool]:
+    """The sentences in which two words are linked, and whether they are enough for a translation."""
+    renderings = render(space.links, here, there.edition)
+    linked = renderings.overlaps(there)
+    rarer = min(len(renderings.choice), len(there.row) * renderings.sampled[0])
+    return len(np.unique(renderings.found.row[linked])), linked.sum() >= max(
+        min(2, rarer), 1, _ATTESTED * rarer
+    )
 
 
 def _count(sentences: int) -> str:
-    return f"{sentences:,} sentence{'' if sentences == 1 else 's'}"
+    return f"{sentences:,} sentence{'' if sentences == 1 else 's'}" if sentences else "no sentence"

@@ -43,6 +43,17 @@ class Index:
         """A lexeme's forms, commonest first."""
         return self._forms.indices[self._forms.indptr[lexeme] : self._forms.indptr[lexeme + 1]]
 
+    def headword(self, lexeme: int) -> int:
+        """The form that names a lexeme."""
+        return next(
+            form
+            for form in self.forms(lexeme).tolist()
+            if self.spelling(form) == self.lexemes.headwords[lexeme]
+        )
+
+    def spelling(self, form: int) -> str:
+        return self.part.vocabulary[form].as_py()
+
     def places(self, forms: np.ndarray | list[int]) -> np.ndarray:
         """Where any of `forms` stands, in order."""
         bounds, places = self._places.indptr, self._places.indices

@@ -1,7 +1,8 @@
 """Recognising a form that the text lacks as an inflection of a word that it has."""
 
 import unicodedata
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 from coco.lexicon.index import Index
 
@@ -23,7 +24,7 @@ def inflected_from(index: Index, token: str) -> str:
         lexeme_of, start = dict(zip(known, lexemes, strict=True)), word[: max(_STEM, len(word) - _AFFIX)]
         for number, form in enumerate(known):
             if len(word) >= _STEM and form.startswith(start):
-                stem = len(commonprefix([word, form]))
+                stem = Prefix.similarity(word, form)
                 if len(form) - stem <= _AFFIX and _is_regular(lexeme_of, word[stem:], form[stem:], index):
                     found.append((-stem, number))
     return index.part.words[min(found)[1]] if found else ""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coco.alignment.links import Links
-from coco.lexicon.index import index_of
+from coco.lexicon.index import Index, index_of
 from coco.lexicon.patterns import Pattern, read_pattern, slots
 from coco.plumbing.errors import CocoError
 
@@ -49,7 +49,8 @@ def occurring(links: Links, asked: Asked, edition: str) -> Occurrences:
     if not len(found.row):
         text = asked.text if isinstance(asked, Pattern) else asked
         raise CocoError(
-            f"{found.edition} has these words, but never as the phrase {text!r}. Try a part of it, or search for it."
+            f"{found.edition} has these words, but never as the phrase {text!r}. "
+            "Try a part of it, or search for it."
         )
     return found
 
@@ -58,6 +59,15 @@ def spanning(links: Links, edition: str, start: np.ndarray, stop: np.ndarray) ->
     """The occurrences of one term at these places."""
     rows = index_of(links, edition).rows(start)
     return Occurrences(links.corpus.edition(edition), rows, start, stop, np.zeros(len(start), np.int32))
+
+
+def lexemes_at(index: Index, found: Occurrences) -> set[tuple[int, ...]]:
+    """The words and phrases among the occurrences, each as its lexemes in sorted order."""
+    found = found.take(spread(len(found.row), SAMPLE))
+    runs = {
+        index.part.tokens[start:stop].tobytes() for start, stop in zip(found.start, found.stop, strict=True)
+    }
+    return {tuple(sorted(index.lexemes.of_form[np.frombuffer(run, np.int32)].tolist())) for run in runs}
 
 
 def spread(count: int, limit: int | None) -> np.ndarray:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
+from rapidfuzz import fuzz, process
 
 from coco.alignment.links import Links
 from coco.corpus.edition import Edition
@@ -41,7 +42,7 @@ def read_pattern(links: Links, text: str, edition: str) -> Pattern:
     """Read a query. A word that the edition lacks is refused, with suggestions."""
     edition, text = links.corpus.edition(edition), text.strip()
     part = links.corpus[edition]
-    exact = len(text) > 2 and text[0] in _QUOTES and text[-1] in _QUOTES
+    exact = is_exact(text)
     typed = _tokens(part, text[1:-1] if exact else text)
     if len(typed) > LONGEST:
         raise CocoError(
@@ -66,6 +67,11 @@ def read_pattern(links: Links, text: str, edition: str) -> Pattern:
     return Pattern(edition, typed, known, exact)
 
 
+def is_exact(text: str) -> bool:
+    """Whether a query stands in quotation marks."""
+    return len(text) > 2 and text[0] in _QUOTES and text[-1] in _QUOTES
+
+
 def slots(links: Links, pattern: Pattern) -> list[np.ndarray]:
     """For each word of the pattern, the forms that may stand there."""
     index, found = index_of(links, pattern.edition), []
@@ -86,8 +92,6 @@ def matching(part: Edition, token: str) -> np.ndarray:
 
 def close_spellings(part: Edition, text: str, k: int = 5) -> list[str]:
     """The edition's forms that are spelt most like `text`."""
-    from rapidfuzz import fuzz, process
-
     spelling = " ".join(part.tokenizer(text[:100]))
     found = process.extract(spelling, part.words, scorer=fuzz.ratio, limit=k, score_cutoff=60)
     return [word for word, _, _ in found]
@@ -95,10 +99,13 @@ def close_spellings(part: Edition, text: str, k: int = 5) -> list[str]:
 
 def _tokens(part: Edition, text: str) -> list[str]:
     """The tokens of `text`, each with the stars that touch it."""
+    runs = text.split()
+    if len(runs) <= LONGEST and all(pc.index(part.vocabulary, run).as_py() >= 0 for run in runs):
+        return runs  # tokens already: out of their sentence, an unspaced script's might be cut again
     if "*" not in text or part.tokenizer.keep_tokens:
         return part.tokenizer(text)
     tokens = []
-    for run in text.split():
+    for run in runs:
         pieces = "*".join(" ".join(part.tokenizer(piece)) for piece in run.split("*"))
         tokens += pieces.split()
     return tokens

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pyarrow.compute as pc
 
 from coco.alignment.links import Links, TokenLinks
 from coco.lexicon.index import Index, index_of
@@ -71,6 +70,11 @@ class Renderings:
             compared >= _ENOUGH and uses.max(initial=0) < _USUAL * compared and 2 * uses.sum() < compared
         )
 
+    def overlaps(self, there: Occurrences) -> np.ndarray:
+        """Whether each occurrence's rendering has a token in common with any of `there`."""
+        before = np.searchsorted(there.start, self.stop)  # how many start before the rendering ends
+        return np.append(0, there.stop)[before] > self.start
+
     def members(self, rendering: int) -> np.ndarray:
         """The occurrences that it renders, as positions in `found`; for -1, those without a link."""
         order, ends = self._grouped
@@ -133,40 +137,49 @@ def render(links: Links, found: Occurrences, target: str, limit: int | None = SA
 
 def citation(index: Index, starts: np.ndarray, length: int) -> str:
     """The name of the lexeme or phrase that stands at each of `starts`, as the edition writes it."""
-    of_form, headwords, vocabulary = index.lexemes.of_form, index.lexemes.headwords, index.part.vocabulary
     if length == 1:
-        headword = headwords[of_form[index.part.tokens[starts[0]]]]
-        forms = index.forms(of_form[index.part.tokens[starts[0]]])
-        form = pc.index(vocabulary.take(forms), headword).as_py() if len(forms) > 1 else 0
-        if form < 0:
-            return headword
-        own = starts[index.part.tokens[starts] == forms[form]]
-        return written(index, own if len(own) > 2 else index.places([forms[form]]))
+        form = naming_form(index, starts)
+        own = starts[index.part.tokens[starts] == form]
+        return written(index, own if len(own) > 2 else index.places([form]))
 
     # Headwords side by side need not agree, so a phrase is named by a form that it really has.
     def plainness(variant: tuple[int, ...]) -> float:
-        plain = sum(vocabulary[form].as_py() == headwords[of_form[form]] for form in variant)
-        return len(variants[variant]) * 4**plain
+        plain = sum(index.headword(index.lexemes.of_form[form]) == form for form in variant)
+        return len(attested[variant]) * 4**plain
 
-    variants = _variants(index, starts, length)
-    return written(index, np.array(variants[max(variants, key=plainness)]), length)
+    attested = variants(index, starts, length)
+    return written(index, attested[max(attested, key=plainness)], length)
+
+
+def naming_form(index: Index, starts: np.ndarray) -> int:
+    """The headword of the lexeme at `starts`, unless that form is too seldom among them for it to be chance.
+
+    Lexemes are learnt, and may hold a stranger: `time` is linked with `fois`, and never with `foi`.
+    """
+    forms, uses = np.unique(index.part.tokens[starts], return_counts=True)
+    headword = index.headword(index.lexemes.of_form[forms[0]])
+    expected = index.form_counts[headword] * len(starts) / index.form_counts[forms].sum()
+    if expected < 3 or uses[forms == headword].sum() > expected / 10:
+        return headword
+    return min(forms[4 * uses >= uses.max()].tolist(), key=lambda form: len(index.spelling(form)))
 
 
 def forms_at(index: Index, starts: np.ndarray, length: int) -> dict[str, int]:
     """What stands at `starts`, spelt as tokens, and how often. Commonest first."""
     return {
         as_tokens(index, places[0], length): len(places)
-        for places in _variants(index, starts, length).values()
+        for places in variants(index, starts, length).values()
     }
 
 
-def _variants(index: Index, starts: np.ndarray, length: int) -> dict[tuple[int, ...], list[int]]:
+def variants(index: Index, starts: np.ndarray, length: int) -> dict[tuple[int, ...], np.ndarray]:
     """Each run of forms that stands at `starts`, with its places. Commonest first."""
-    variants: dict[tuple[int, ...], list[int]] = {}
-    runs = index.part.tokens[starts[:, None] + np.arange(length)].tolist()
-    for run, start in zip(runs, starts.tolist(), strict=True):
-        variants.setdefault(tuple(run), []).append(start)
-    return dict(sorted(variants.items(), key=lambda item: -len(item[1])))
+    runs, found = index.part.tokens[starts[:, None] + np.arange(length)], {}
+    order = np.lexsort(runs.T)
+    changes = np.flatnonzero((runs[order[1:]] != runs[order[:-1]]).any(axis=1)) + 1
+    for members in sorted(np.split(order, changes), key=len, reverse=True):
+        found[tuple(runs[members[0]].tolist())] = starts[members]
+    return found
 
 
 def _ranges(first: np.ndarray, last: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -36,7 +36,7 @@ def written(index: Index, starts: np.ndarray, length: int = 1) -> str:
 
 def as_tokens(index: Index, start: int, length: int) -> str:
     """The tokens at a place, with spaces between."""
-    return " ".join(index.part.vocabulary[form].as_py() for form in index.part.tokens[start : start + length])
+    return " ".join(map(index.spelling, index.part.tokens[start : start + length].tolist()))
 
 
 @lru_cache(maxsize=10_000)
