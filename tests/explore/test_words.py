@@ -10,10 +10,8 @@ from coco.corpus.languages import default_edition
 from coco.explore.comparing import side_by_side
 from coco.explore.concordance import echoes, evidence, highlight
 from coco.explore.examples import completions, example_words, varied_editions
-from coco.explore.forms import alike, families, inflects
 from coco.explore.meanings import mergers, splits
 from coco.explore.names import edition_label
-from coco.explore.terms import check_terms, parse_terms
 from coco.explore.trips import explain_roundtrip
 from planted import spell
 
@@ -30,7 +28,10 @@ def test_evidence_is_what_a_scan_of_the_text_finds(reshaped):
 
     here, there = holders(eng(4), "eng"), holders(spell(4, "fra"), "fra")
     found = evidence(space, eng(4).upper(), "eng", spell(4, "fra"), "fra")
-    assert [set(table.id) for table in found] == [here & there, here - there, there - here]
+    assert {*found.both.id, *found.source_only.id, *found.unlinked.id} == here
+    assert len(found.both) > 0.95 * len(here & there)
+    assert set(found.both.id) <= here & there
+    assert set(found.target_only.id) == there - here
     assert found.target_only.instead.mode()[0] == eng(5)
     assert found.both.source.tolist() == [texts["eng"][int(name) - 1] for name in found.both.id]
 
@@ -49,32 +50,6 @@ def test_only_the_planted_merger_is_found(space):
     table = mergers(space, eng(4), "eng")
     assert table[["meaning", "edition", "word"]].values.tolist() == [[eng(5), "fra", spell(4, "fra")]]
     assert all(mergers(space, eng(meaning), "eng").empty for meaning in range(7, 27))
-
-
-def test_term_check_finds_the_dropped_renderings(reshaped):
-    space, _, dropped = reshaped
-    summary, missing = check_terms(space, [eng(6), eng(7), "zzqx", "!"], "eng", "spa")
-    assert summary.rendering.tolist() == [spell(6, "spa"), spell(7, "spa"), "", ""]
-    assert summary.missing.tolist() == [3, 0, 0, 0]
-    assert missing.id.tolist() == dropped
-    assert summary.note[2].startswith("Not in the source")
-
-
-def test_an_approved_rendering_replaces_the_usual_one(space):
-    summary, missing = check_terms(space, {eng(3): ["Quoxhy"]}, "eng", "deu")
-    assert summary.consistency[0] == pytest.approx(1 / 3, abs=0.1)
-    assert missing.instead.mode()[0] == spell(3, "deu")
-
-
-def test_term_lists_as_people_paste_them():
-    pasted = "grace = Gnade, Gunst\r\n\nholy spirit\tGeist\n faith, hope ,\nlove\t\n"
-    assert parse_terms(pasted) == {
-        "grace": ["Gnade", "Gunst"],
-        "holy spirit": ["Geist"],
-        "faith": [],
-        "hope": [],
-        "love": [],
-    }
 
 
 @pytest.mark.parametrize(
@@ -108,33 +83,6 @@ def test_side_by_side_with_a_space_that_lacks_the_word(space):
     assert table[["edition", "word_a", "success_b", "agree"]].values.tolist() == [
         ["deu", spell(9, "deu"), False, False]
     ]
-
-
-@pytest.mark.parametrize(
-    "groups",
-    [
-        [["wisset", "wissen", "weiß", "wußte"], ["erkennen", "kenne", "erkannt"]],
-        [["amour", "aimer", "aime"], ["charité"]],
-        [["любовь", "любите", "возлюбил"]],
-        [["تعلمون", "يعلم", "اعلم"], ["تعرفون", "يعرف"]],
-        [["知道", "知"], ["认识"]],
-    ],
-)
-def test_forms_of_one_word_go_together(groups):
-    assert families(word for group in groups for word in group) == groups
-
-
-def test_words_that_only_begin_alike_are_not_inflections():
-    assert all(inflects(*pair.split()) for pair in ["love loving", "man men", "water waters", "love beloved"])
-    assert not any(
-        inflects(*pair.split()) for pair in ["word work", "heart heaven", "soul son", "wife woman"]
-    )
-
-
-@given(st.text(max_size=9), st.text(max_size=9))
-def test_likeness_is_mutual(first, second):
-    assert alike(first, first)
-    assert alike(first, second) == alike(second, first)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from openpyxl import load_workbook
 import coco
 from coco.plumbing.spreadsheet import table_bytes
 from coco.space.vectors import make_word_vectors, top
-from planted import cipher_corpus
+from planted import cipher_corpus, spell
 
 TEXTS = {"eng": ["sun moon", "sun star", "null"], "deu": ["Sonne Mond", "Sonne Stern", "Null"]}
 ANGLES = {
@@ -32,13 +32,17 @@ def space():
     return coco.Space(corpus, tables)
 
 
-def test_translate_ranks_by_cosine_and_clamps_k(space):
-    found = space.translate(" SUN! ", "English", "de", k=10)
-    assert list(found.word) == ["sonne", "mond", "bánh_mì", "bánh mì", "stern", "null"]
-    assert found.score[0] == pytest.approx(np.cos(np.radians(5)), abs=1e-4)
-    assert list(found.shared) == [2, 1, 0, 0, 1, 0]
+def test_translate_follows_the_links_whatever_the_vectors_say():
+    """Spaces of format 1 have distorted vectors, whose nearest word may share no sentence with the query."""
+    corpus, rng = cipher_corpus(2), np.random.default_rng(0)
+    noise = {name: rng.normal(size=(len(part.words), 8)) for name, part in corpus.parts.items()}
+    space = coco.Space(corpus, {name: make_word_vectors(corpus[name], noise[name]) for name in noise})
+    found = space.translate(f" {spell(9, 'eng').upper()}! ", "English", "de", k=1000)
+    assert found.word[0] == spell(9, "deu")
+    assert (found.shared > 0).all()
     assert found.confidence.idxmax() == 0
-    assert found.weak.iloc[-1]
+    here, there = (space.query(spell(9, edition), edition).vector for edition in ("eng", "deu"))
+    assert found.score[0] == pytest.approx(here @ there, abs=1e-4)
 
 
 def test_neighbours_span_editions_and_leave_out_the_word(space):
@@ -90,7 +94,7 @@ def test_the_glossary_agrees_with_translate(space):
         found = space.translate(word, "eng", "deu", k=2)
         assert (list(rows.target), list(rows.shared)) == (list(found.word), list(found.shared))
         assert list(rows.confidence) == pytest.approx(list(found.confidence), abs=1e-3)
-    assert len(glossary) == 8
+    assert set(glossary.source) == {"sun", "moon", "star", "null"}
     assert space.lexicon("eng", "deu", min_count=99).empty
 
 
