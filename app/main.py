@@ -1,41 +1,34 @@
 """The dashboard: `coco app`, or `streamlit run app/main.py`."""
 
-import streamlit as st
+from ui.shell import Page, run
 
-from ui import shell
-
-PAGES = {
-    "Words": [
-        ("translate", "Translate", "translate"),
-        ("meanings", "Splits and mergers", "call_split"),
-        ("concepts", "Concepts", "hub"),
-        ("roundtrip", "Round trip", "sync_alt"),
-    ],
-    "Maps": [
-        ("map", "Word map", "scatter_plot"),
-        ("languages", "Language map", "bubble_chart"),
-        ("atlas", "Atlas", "public"),
-    ],
-    "Sentences": [
-        ("search", "Search", "search"),
-        ("align", "Align", "join_inner"),
-        ("review", "Review", "rate_review"),
-        ("terms", "Term check", "checklist"),
-        ("classify", "Classify", "label"),
-    ],
-    "Spaces": [
-        ("corpus", "Your corpus", "upload_file"),
-        ("library", "Saved spaces", "folder_open"),
-        ("compare", "Compare", "compare"),
-        ("how", "How it works", "school"),
-    ],
-}
-
-shell.run(
+run(
     {
-        group: [
-            st.Page(f"views/{name}.py", title=title, icon=f":material/{icon}:") for name, title, icon in pages
-        ]
-        for group, pages in PAGES.items()
+        "For everyone": [
+            Page("translate", "Translate", "translate", takes_word=True),
+            Page("search", "Search", "search", takes_word=True),
+            Page("how", "How it works", "school"),
+        ],
+        "For linguists": [
+            Page("meanings", "Splits and mergers", "call_split", takes_word=True),
+            Page("atlas", "Atlas", "public", takes_word=True),
+            Page("languages", "Language map", "bubble_chart"),
+            Page("concepts", "Concepts", "hub", takes_word=True),
+        ],
+        "For translation teams": [
+            Page("review", "Review", "rate_review"),
+            Page("terms", "Term check", "checklist", takes_word=True),
+            Page("align", "Align", "join_inner", takes_word=True),
+        ],
+        "For NLP researchers": [
+            Page("map", "Word map", "scatter_plot", takes_word=True),
+            Page("roundtrip", "Round trip", "sync_alt", takes_word=True),
+            Page("classify", "Classify", "label"),
+            Page("compare", "Compare", "compare", takes_word=True),
+        ],
+        "Your work": [
+            Page("corpus", "Your corpus", "upload_file"),
+            Page("library", "Saved work", "folder_open"),
+        ],
     }
 )

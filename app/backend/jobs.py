@@ -26,12 +26,19 @@ class Job:
     """Runs `task(scratch_folder, **arguments)`. Arguments and result are JSON values.
 
     `state` goes from "waiting" (for its turn in `queue`, a lock) to "running", and ends as "done", "failed"
-    or "cancelled". The scratch folder is removed however it ends.
+    or "cancelled". `record(job)` is called as it starts and as it ends. The scratch folder is always removed.
     """
 
     def __init__(
-        self, title: str, task: Callable, queue: AbstractContextManager | None = None, /, **arguments: Any
+        self,
+        title: str,
+        task: Callable,
+        queue: AbstractContextManager | None = None,
+        record: Callable[["Job"], None] = lambda job: None,
+        /,
+        **arguments: Any,
     ) -> None:
+        self.id, self._record = f"{time.time_ns():x}", record
         self.title, self.task, self.arguments = title, task, arguments
         self.state, self.started = "waiting", time.monotonic()
         self.step: tuple[str, int, int | None] = ("Waiting for another job to end", 0, None)
@@ -40,11 +47,17 @@ class Job:
         self._child: subprocess.Popen[str] | None = None
         self._lock = threading.Lock()
         self._thread = threading.Thread(target=self._run, args=[queue or nullcontext()], daemon=True)
+        record(self)
         self._thread.start()
 
     @property
     def active(self) -> bool:
         return self.state in ("waiting", "running")
+
+    def settled(self) -> bool:
+        """Whether it has ended, and the end is recorded."""
+        with self._lock:
+            return not self.active
 
     def wait(self, seconds: float | None = None) -> None:
         self._thread.join(seconds)
@@ -54,6 +67,7 @@ class Job:
             if not self.active:
                 return
             self.state = "cancelled"
+            self._record(self)
             if self._child and self._child.stdin:
                 self._child.stdin.close()  # the child stops when its input ends, as it does if we die
                 last_resort = threading.Timer(GRACE + 1, self._child.kill)
@@ -77,6 +91,7 @@ class Job:
                 if self.active:
                     self.result, self.error = outcome.get("result"), outcome.get("error", "")
                     self.state = "failed" if self.error else "done"
+                    self._record(self)
 
     def _follow(self, scratch: str) -> dict[str, Any] | None:
         """Start the child and read its reports. The last is its outcome."""

@@ -1,14 +1,16 @@
-"""The spaces saved under Coco's home folder."""
+"""The spaces and classifiers saved under Coco's home folder."""
 
 import hashlib
 import json
 import shutil
 from functools import lru_cache
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from coco.classify.storage import MANIFEST as CLASSIFIER_MANIFEST
 from coco.plumbing.errors import CocoError
-from coco.plumbing.paths import home, library
+from coco.plumbing.paths import home, library, safe_name
 from coco.space.storage import MANIFEST, read_manifest
 
 
@@ -53,10 +55,53 @@ def saved_spaces() -> list[Saved]:
     return sorted(found, key=lambda saved: (saved.time, saved.name))
 
 
-def delete(saved: Saved) -> None:
-    """Remove a space from the library, with its cached tables. Of a link, only the link goes."""
-    if saved.folder.parent != library() or not saved.time:
-        raise CocoError(f"{saved.folder} is not a space in the library, so it was left alone.")
+class SavedClassifier(NamedTuple):
+    """What a saved classifier says of itself."""
+
+    name: str
+    folder: Path
+    time: float
+    source: str = ""  # the edition of its labelled texts
+    classes: tuple[str, ...] = ()
+    problem: str = ""
+
+
+def classifiers_folder() -> Path:
+    return library().parent / "classifiers"
+
+
+def saved_classifiers() -> dict[str, SavedClassifier]:
+    """Every classifier in the library by name, oldest first."""
+    found = []
+    for folder in classifiers_folder().glob("[!.]*/"):
+        file = folder / CLASSIFIER_MANIFEST
+        time = file.stat().st_mtime if file.exists() else 0
+        try:
+            manifest = json.loads(file.read_bytes())
+            facts = manifest["source"], tuple(map(str, manifest["classes"]))
+            found.append(SavedClassifier(folder.name, folder, time, *facts))
+        except (OSError, ValueError, LookupError, TypeError):
+            problem = f"{file} is {'damaged' if time else 'missing'}."
+            found.append(SavedClassifier(folder.name, folder, time, problem=problem))
+    return {saved.name: saved for saved in sorted(found, key=lambda saved: saved.time)}
+
+
+def shelve_classifier(folder: Path, name: str) -> str:
+    """Move a saved classifier into the library. Its name there is `name`, numbered if that is taken."""
+    classifiers_folder().mkdir(parents=True, exist_ok=True)
+    places = (classifiers_folder() / (safe_name(name) + f"-{n}" * (n > 1)) for n in count(1))
+    return folder.rename(next(place for place in places if not place.exists())).name
+
+
+def is_ours(saved: Saved | SavedClassifier) -> bool:
+    """Whether it is saved work in the library, and so may be deleted."""
+    return bool(saved.time) and saved.folder.parent in (library(), classifiers_folder())
+
+
+def delete(saved: Saved | SavedClassifier) -> None:
+    """Remove saved work from the library, with its cached tables. Of a link, only the link goes."""
+    if not is_ours(saved):
+        raise CocoError(f"{saved.folder} is not saved work in the library, so it was left alone.")
     shutil.rmtree(_cache(saved), ignore_errors=True)
     if saved.folder.is_symlink():
         saved.folder.unlink()
@@ -64,13 +109,13 @@ def delete(saved: Saved) -> None:
         shutil.rmtree(saved.folder)
 
 
-def cache_file(saved: Saved, *recipe: Any) -> Path:
+def cache_file(saved: Saved | SavedClassifier, *recipe: Any) -> Path:
     """Where a table that was computed from a space is kept. A retrained space starts afresh."""
     return _cache(saved) / f"{_digest(recipe)}.parquet"
 
 
-def _cache(saved: Saved) -> Path:
-    return home().absolute() / "cache" / _digest([str(saved.folder), saved.time, saved.fingerprint])
+def _cache(saved: Saved | SavedClassifier) -> Path:
+    return home().absolute() / "cache" / _digest([str(saved.folder), saved.time])
 
 
 def _digest(value: Any) -> str:

@@ -35,16 +35,26 @@ def inspect_corpus(scratch: Path, source: str, reading: dict[str, Any]) -> dict[
     }
 
 
-def train_space(scratch: Path, source: str, reading: dict[str, Any], name: str, **training: Any) -> str:
-    """Train a space for the library, and return its name there."""
+def train_space(
+    scratch: Path, source: str, reading: dict[str, Any], name: str, **training: Any
+) -> dict[str, Any]:
+    """Train a space for the library."""
     coco.train(_corpus(source, reading), output=scratch / "space", **training)
-    return shelve(scratch / "space", name)
+    name = shelve(scratch / "space", name)
+    return {"message": f"{name} is ready, and saved.", "go": {"page": "translate", "space": name}}
 
 
-def extend_space(scratch: Path, folder: str, source: str, reading: dict[str, Any], name: str) -> str:
+def train_demo(scratch: Path, source: str) -> dict[str, Any]:
+    return train_space(scratch, source, {}, f"{Path(source).name}-consensus")
+
+
+def extend_space(
+    scratch: Path, folder: str, source: str, reading: dict[str, Any], name: str
+) -> dict[str, Any]:
     """Put a copy of a saved space, with the editions of `source` added, in the library."""
     coco.add_edition(coco.load(folder), _corpus(source, reading)).save(scratch / "space")
-    return shelve(scratch / "space", name)
+    name = shelve(scratch / "space", name)
+    return {"message": f"{name} is ready, and saved.", "go": {"page": "translate", "space": name}}
 
 
 def concepts_of(space: coco.Space) -> coco.Concepts:
@@ -53,7 +63,8 @@ def concepts_of(space: coco.Space) -> coco.Concepts:
 
 
 def compute_table(scratch: Path, folder: str, function: str, settings: dict[str, Any], file: str) -> None:
-    """Save `function(space, **settings)`, a DataFrame or Concepts, as Parquet."""
-    result = pkgutil.resolve_name(function)(coco.load(folder), **settings)
+    """Save `function(space or classifier, **settings)`, a DataFrame or Concepts, as Parquet."""
+    subject = coco.load(folder) if is_space(folder) else coco.load_classifier(folder)
+    result = pkgutil.resolve_name(function)(subject, **settings)
     with new_file(file) as new:
         pq.write_table(result.table if isinstance(result, coco.Concepts) else pa.table(result), new)

@@ -37,8 +37,6 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    if hasattr(os, "nice"):
-        os.nice(15)  # pages come first
     task, scratch, arguments = json.loads(orders.readline())
     threading.Thread(target=_stop_when_ended, args=[orders, scratch], daemon=True).start()
     last_label, last_time = "", 0.0
@@ -63,7 +61,7 @@ def main() -> None:
         report(error="Out of memory. Try fewer editions or sentences.")
     except Exception as error:
         traceback.print_exc()
-        report(error=f"Coco itself went wrong ({type(error).__name__}). The terminal has the details.")
+        report(error=f"Coco itself went wrong ({type(error).__name__}). The app's log has the details.")
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
         os._exit(0)  # without waiting for threads that are still computing

@@ -1,7 +1,7 @@
 """The parts that pages are made of."""
 
 from coco.explore.names import edition_label
-from ui.address import recall, remember
+from ui.address import forget, go, recall, remember, reset_with
 from ui.charts import chart, events
 from ui.display import downloads, header, heading, notice, progress, section, table, tiles
 from ui.inputs import (
@@ -15,9 +15,11 @@ from ui.inputs import (
     text_box,
     word_query,
 )
+from ui.leads import leads_button, text_tag, word_link
 from ui.markup import (
     Html,
     chips,
+    direction,
     edition_tag,
     meter,
     panel,
@@ -28,8 +30,9 @@ from ui.markup import (
     word_tag,
 )
 from ui.sentences import evidence_panel
-from ui.spaces import ask, current, space
-from ui.work import agreed, computed
+from ui.spaces import ask, classifier, current, space
+from ui.uploads import encoding_picker, upload
+from ui.work import agreed, computed, running, start_job
 
 __all__ = [
     "Html",
@@ -38,17 +41,23 @@ __all__ = [
     "chart",
     "chips",
     "choice",
+    "classifier",
     "computed",
     "current",
+    "direction",
     "downloads",
     "edition_label",
     "edition_picker",
     "edition_tag",
     "editions_picker",
+    "encoding_picker",
     "events",
     "evidence_panel",
+    "forget",
+    "go",
     "header",
     "heading",
+    "leads_button",
     "menu",
     "meter",
     "notice",
@@ -58,15 +67,21 @@ __all__ = [
     "progress",
     "recall",
     "remember",
+    "reset_with",
+    "running",
     "saved_upload",
     "section",
     "show",
     "space",
+    "start_job",
     "subset",
     "table",
     "tag",
     "text_box",
+    "text_tag",
     "tiles",
+    "upload",
+    "word_link",
     "word_list",
     "word_query",
     "word_tag",

@@ -22,6 +22,22 @@ def recall(key: str, default: str = "") -> str:
 def remember(settings: dict[str, str]) -> None:
     _view().update(settings)
     _examples().difference_update(settings)
+    st.session_state.setdefault("_fresh", set()).update(settings)
+
+
+def go(settings: dict[str, str]) -> None:
+    """From a callback: change the view, where the key "page" opens another page."""
+    remember({key: value for key, value in settings.items() if key != "page"})
+    if "page" in settings:
+        st.session_state["_open"] = settings["page"]
+
+
+def reset_with(subject: object, *keys: str) -> None:
+    """Forget the settings `keys` when `subject` changes, unless the same click or link has just set them."""
+    subjects = st.session_state.setdefault("_subjects", {})
+    if subjects.get(keys, subject) != subject:
+        forget(*set(keys) - st.session_state.get("_fresh", set()))
+    subjects[keys] = subject
 
 
 def suggest(key: str, example: str) -> None:
@@ -42,6 +58,9 @@ def read(page: str) -> None:
     if address and address != written:  # a change of page empties the address, and the view carries over
         forget(*written)
         remember(address)
+    if target := st.session_state.pop("_open", None):
+        st.session_state["_written"] = {}
+        st.switch_page(f"views/{target}.py")
     place = page, _view().get("space")
     st.session_state.update(_used={}, _moved=st.session_state.get("_place") != place, _place=place)
 
@@ -54,6 +73,6 @@ def moved() -> bool:
 def write() -> None:
     used = {key: _view()[key] for key in st.session_state["_used"] if key in _view()}
     address = {key: value for key, value in used.items() if len(value) <= LONGEST}
-    st.session_state["_written"] = address
+    st.session_state.update(_written=address, _fresh=set())
     if address != st.query_params.to_dict():
         st.query_params.from_dict(address)

@@ -4,11 +4,13 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from numbers import Integral
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from backend.uploads import by_name
 from coco.plumbing.progress import reporting
 from coco.plumbing.spreadsheet import table_bytes
 from ui.markup import Html, isolated, meter, show, tag
@@ -28,16 +30,19 @@ def heading(title: object, explanation: str = "") -> Html:
 
 def notice(text: str, kind: str = "info") -> None:
     """A message, shown literally. `kind` is "info", "warning" or "success"."""
-    show(tag("div", f"notice {kind}", isolated(text), role="alert" if kind == "warning" else "status"))
+    show(
+        tag("div", f"notice {kind}", isolated(by_name(text)), role="alert" if kind == "warning" else "status")
+    )
 
 
 def tiles(figures: Mapping[str, object]) -> None:
-    """A row of large figures, each over its caption."""
-    show(
-        tag(
-            "div", "tiles", *(tag("div", "", tag("b", "", v), tag("span", "", k)) for k, v in figures.items())
-        )
-    )
+    """A row of large figures, each over its caption. Beside the count 1, "edition(s)" reads "edition"."""
+    drawn = []
+    for caption, figure in figures.items():
+        text = f"{figure:,}" if isinstance(figure, Integral) else figure
+        caption = caption.replace("(s)", "" if figure == 1 else "s")
+        drawn.append(tag("div", "", tag("b", "", text), tag("span", "", caption)))
+    show(tag("div", "tiles", *drawn))
 
 
 def downloads(table: pd.DataFrame | Callable[[], pd.DataFrame], stem: str, label: str = "") -> None:
@@ -75,9 +80,9 @@ def bar(label: str, done: int, total: int | None) -> Html:
 
 
 @contextmanager
-def progress() -> Iterator[None]:
+def progress(container: Any = st) -> Iterator[None]:
     """Show the progress of the work in this block, if it takes long enough to notice."""
-    place, due = st.empty(), time.monotonic() + 0.4
+    place, due = container.empty(), time.monotonic() + 0.4
 
     def listen(label: str, done: int, total: int | None) -> None:
         nonlocal due

@@ -15,7 +15,8 @@ from coco.explore.names import edition_label
 from coco.plumbing.paths import safe_name
 from ui import address
 from ui.display import notice
-from ui.markup import chips, panel, tag
+from ui.leads import leads_button
+from ui.markup import Html, chips, panel, show, tag
 
 ALL_UP_TO = 150  # editions; a larger space starts with a varied few
 FEW = 20
@@ -142,6 +143,8 @@ def word_query(
         )
         raise Unknown(message, close or offered, bool(close)) from None
     word = query.word if query else ""
+    address.reset_with((word, source), "as", "side")
+    onward = [leads_button(word, source)] if word else []
     if query and query.guessed:
         notice(
             f"The text does not have “{word}”. This is a guess from its spelling,"
@@ -149,14 +152,17 @@ def word_query(
         )
         offers(completions(space, word, source) or [query.basis], close=True)
     elif offer:
-        offers([other for other in offered if other != word], close=False)
+        offers([other for other in offered if other != word], False, *onward)
+    elif onward:
+        show(tag("div", "row", *onward))
     return word, source
 
 
-def offers(words: Sequence[str], close: bool) -> None:
+def offers(words: Sequence[str], close: bool, *more: Html) -> None:
     """Words to click: corrections if they are `close` to what was typed, or else examples."""
     panel(
-        tag("div", "row", tag("span", "quiet", "Did you mean" if close else "Try"), *chips(words)), "offers"
+        tag("div", "row", tag("span", "quiet", "Did you mean" if close else "Try"), *chips(words), *more),
+        "offers",
     )
 
 

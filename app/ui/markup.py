@@ -36,10 +36,7 @@ def panel(content: Html, key: str) -> None:
     name = f"panel-{key}"
 
     def clicked() -> None:
-        go = dict(st.session_state[name]["go"] or {})
-        if "page" in go:
-            st.session_state["_open"] = go.pop("page")
-        address.remember(go)
+        address.go(st.session_state[name]["go"] or {})
 
     mount = st.components.v2.component("panel", js=_SCRIPT, isolate_styles=False)
     mount(key=name, data={"html": str(content)}, on_go_change=clicked)
@@ -84,5 +81,11 @@ def meter(share: float, classes: str = "") -> Html:
     return tag("span", f"meter {classes}", tag("i", "", style=f"width:{100 * max(share, 0):.0f}%"))
 
 
-def plural(count: Any, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def plural(count: Any, noun: str, nouns: str = "") -> str:
+    """A count with its noun: "1 edition", "1,800 sentences". Give `nouns` if it is not `noun` with an s."""
+    return f"{count:,.0f} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def direction(edition: str) -> str:
+    """The `dir` attribute for an edition of the current space."""
+    return "auto"

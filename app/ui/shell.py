@@ -1,42 +1,54 @@
-"""What surrounds every page: the style, the sidebar, the first start, and errors as plain messages."""
+"""What surrounds every page: the style, the sidebar, jobs, the first start, and errors as plain messages."""
 
 import logging
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import streamlit as st
 
-from backend.tasks import train_space
+from backend.jobs import Job
+from backend.tasks import train_demo
 from coco import CocoError
-from coco.methods import DEFAULT
-from ui import address, spaces, work
-from ui.display import notice
+from ui import address, leads, spaces, work
+from ui.display import notice, progress
 from ui.inputs import Unknown, offers
 from ui.markup import show, tag
 from ui.turns import turn
 
 HERE = Path(__file__).parent
+VIEWS = HERE.parent / "views"
 DEMO = "bible"
 
 
-def run(groups: dict[str, list[Any]]) -> None:
-    """Run the page that the visitor chose from `groups` of `st.Page`s."""
+class Page(NamedTuple):
+    """The script `views/NAME.py`, with `NAME.css` and `NAME.js` beside it if it needs them."""
+
+    name: str
+    title: str
+    icon: str
+    takes_word: bool = False
+
+
+def run(groups: dict[str, list[Page]]) -> None:
+    """Run the page that the visitor chose."""
     st.set_page_config(page_icon=str(HERE / "icon.svg"), layout="wide", initial_sidebar_state=250)
-    page = st.navigation(groups, expanded=True)
+    pages = {page.title: page for group in groups.values() for page in group}
+    script = st.navigation({name: list(map(_script, group)) for name, group in groups.items()}, expanded=True)
+    page = pages[script.title]
     st.set_page_config(f"{page.title} · Coco")
     st.logo(str(HERE / "logo.svg"), size="large", icon_image=str(HERE / "icon.svg"))
-    st.html(HERE / "style.css")
-    address.read(page.title)
-    if target := st.session_state.pop("_open", None):
-        st.switch_page(f"views/{target}.py")
-    training_shown = page.url_path == "corpus"
+    address.read(page.name)
+    work.follow()
+    with st.container(key="unseen"):
+        _dress(page, [other.name for other in pages.values()])
+        leads.menu({other.name: other.title for other in pages.values() if other.takes_word})
+    corner, demo = st.container(key="corner"), None
     try:
-        with turn():
+        with turn(), progress(corner):
             spaces.sidebar()
-            page.run()
+            script.run()
     except spaces.NoSpace:
-        training_shown = True
-        _first_start()
+        demo = _first_start()
     except Unknown as unknown:
         notice(str(unknown), "warning")
         offers(unknown.offers, unknown.close)
@@ -44,18 +56,32 @@ def run(groups: dict[str, list[Any]]) -> None:
         notice(str(error), "warning")
     except Exception:
         logging.getLogger("coco").exception("The page %s failed", page.title)
-        notice("Coco itself went wrong on this page. The terminal has the details.", "warning fault")
-    if not training_shown:
-        spaces.follow_training()
+        notice("Coco itself went wrong on this page. The app's log has the details.", "warning fault")
+    with corner:
+        work.show_runs(but=demo)
     address.write()
 
 
-def _train_demo() -> Any:
-    arguments = {"source": DEMO, "reading": {}, "name": f"{DEMO}-{DEFAULT}", "method": DEFAULT}
-    return work.start_training("Learning the demo space", train_space, **arguments)
+def _script(page: Page) -> st.Page:
+    return st.Page(f"views/{page.name}.py", title=page.title, icon=f":material/{page.icon}:")
 
 
-def _first_start() -> None:
+def _dress(page: Page, names: list[str]) -> None:
+    """Load the shared style and script, and the page's own."""
+    sheets = [file for file in (HERE / "style.css", VIEWS / f"{page.name}.css") if file.exists()]
+    st.html(f"<style>{''.join(file.read_text(encoding='utf-8') for file in sheets)}</style>")
+    for file in (HERE / "shell.js", VIEWS / f"{page.name}.js"):
+        if file.exists():
+            code = file.read_text(encoding="utf-8")
+            mount = st.components.v2.component(f"script_{file.stem}", js=code, isolate_styles=False)
+            mount(key=f"script-{file.stem}", data={"pages": names})
+
+
+def _train_demo() -> Job:
+    return work.start_job("Learning the demo space", train_demo, source=DEMO)
+
+
+def _first_start() -> Job:
     story = (
         "Coco learns one word space for many languages from nothing but parallel text. To give you"
         " something to explore, it is fetching the New Testament in 13 languages and learning from that."
@@ -63,7 +89,7 @@ def _first_start() -> None:
     )
     show(tag("div", "welcome", tag("h2", "", "Welcome to Coco"), tag("p", "", story)))
     with work.board().lock:
-        earlier = [job for job in work.board().training if job.arguments["source"] == DEMO]
+        earlier = [job for job in work.board().runs if job.task is train_demo]
         job = earlier[-1] if earlier else _train_demo()
     if job.active:
         work.watch(job, "demo")
@@ -75,3 +101,4 @@ def _first_start() -> None:
     with st.container(horizontal=True):
         st.page_link("views/how.py", label="Meanwhile, see how it works", icon=":material/school:")
         st.page_link("views/corpus.py", label="Or bring your own corpus", icon=":material/upload_file:")
+    return job

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -9,16 +10,17 @@ import streamlit as st
 
 import coco
 from backend.jobs import name_of
-from backend.library import Saved, describe, saved_spaces
+from backend.library import Saved, SavedClassifier, describe, saved_spaces
 from backend.tasks import train_space
 from coco.methods import DEFAULT
 from ui import address
 from ui.display import notice
 from ui.inputs import menu
 from ui.markup import plural, show, tag
-from ui.work import start_training, watch
+from ui.work import running, start_job
 
 T = TypeVar("T")
+ANSWERS = 300  # remembered for each space
 METHOD_NAMES = {"consensus": "Consensus", "coco": "Co+Co", "sid": "S-ID", "cid": "C-ID"}
 
 
@@ -47,43 +49,56 @@ def current() -> Saved:
     return st.session_state["_space"]
 
 
+class _Opened:
+    """A saved space or classifier, with its latest answers."""
+
+    def __init__(self, subject: Any) -> None:
+        self.subject = subject
+        self.answers: Callable[[str], list] = lru_cache(ANSWERS)(lambda question: [])
+
+
+# No answer is computed inside Streamlit's cache, where work could not draw its progress.
 @st.cache_resource(max_entries=6, show_spinner=False)
-def _load(folder: Path, time: float) -> coco.Space:
-    return coco.load(folder)
+def _load(folder: str, time: float, is_space: bool) -> _Opened:
+    return _Opened((coco.load if is_space else coco.load_classifier)(folder))
+
+
+def _key(saved: Saved | SavedClassifier) -> tuple[str, float, bool]:
+    return str(saved.folder), saved.time, isinstance(saved, Saved)
+
+
+def _open(saved: Saved | SavedClassifier) -> _Opened:
+    return _load(*_key(saved))
 
 
 def space(saved: Saved | None = None) -> coco.Space:
     """A saved space, opened once for all visitors; by default the current one."""
-    saved = saved or current()
-    return _load(saved.folder, saved.time)
+    return _open(saved or current()).subject
 
 
-@st.cache_resource(max_entries=400, show_spinner=False)
-def _answer(folder: Path, time: float, name: str, question: str, _compute: Callable[[], T]) -> T:
-    """`_compute()`, kept under the other arguments."""
-    return _compute()
+def classifier(saved: SavedClassifier) -> Any:
+    """A saved classifier, opened once for all visitors."""
+    return _open(saved).subject
 
 
-def ask(function: Callable[..., T], *arguments: Any, of: Saved | None = None) -> T:
+def close(saved: Saved | SavedClassifier) -> None:
+    """Let go of its files and its answers."""
+    _load.clear(*_key(saved))
+
+
+def ask(function: Callable[..., T], *arguments: Any, of: Saved | SavedClassifier | None = None) -> T:
     """`function(space, *arguments)`, remembered for all visitors. Do not change the result."""
-    saved = of or current()
-    return _answer(
-        saved.folder,
-        saved.time,
-        name_of(function),
-        repr(arguments),
-        lambda: function(space(saved), *arguments),
-    )
+    opened = _open(of or current())
+    answer = opened.answers(f"{name_of(function)}{arguments!r}")
+    if not answer:
+        answer.append(function(opened.subject, *arguments))
+    return answer[0]
 
 
 def sidebar() -> None:
     """Choose the space."""
-    job = st.session_state.get("_training")
-    busy = bool(job and job.active)
     spaces = all_spaces()
-    st.session_state.update(_space=None, _was_training=busy)
-    if job and not busy and st.session_state.pop("_switch", None) is job and job.result:
-        address.remember({"space": job.result})
+    st.session_state["_space"] = None
     if not spaces:
         return
     given = os.environ.get("COCO_SPACE")
@@ -99,20 +114,7 @@ def sidebar() -> None:
         if not saved.problem:
             size = f"{plural(len(saved.editions), 'edition')} · {plural(saved.sentences, 'sentence')}"
             show(tag("div", "quiet small", size))
-            _method_switch(saved, spaces, busy)
-
-
-def follow_training() -> None:
-    """Show this visitor's run in the sidebar, and say once how it ended."""
-    job = st.session_state.get("_training")
-    with st.sidebar:
-        if job and job.active:
-            watch(job, "sidebar")
-        elif job and st.session_state["_was_training"]:
-            st.rerun()  # it ended while the page was being drawn
-        elif job and job.state != "cancelled":
-            del st.session_state["_training"]
-            notice(job.error or f"{job.result} is ready.", "warning" if job.error else "success")
+            _method_switch(saved, spaces)
 
 
 def twin(saved: Saved, spaces: dict[str, Saved]) -> tuple[str, Saved | None]:
@@ -125,18 +127,18 @@ def twin(saved: Saved, spaces: dict[str, Saved]) -> tuple[str, Saved | None]:
 def train_twin(saved: Saved, method: str, switch: bool = True) -> None:
     name = f"{saved.folder.name.removesuffix(f'-{saved.method}')}-{method}"
     arguments = {"source": str(saved.folder), "reading": {}, "name": name, "method": method}
-    job = start_training(f"Training {method_name(method)}", train_space, **arguments)
-    st.session_state["_switch"] = job if switch else None
+    start_job(f"Training {method_name(method)}", train_space, switch, **arguments)
 
 
-def _method_switch(saved: Saved, spaces: dict[str, Saved], busy: bool) -> None:
+def _method_switch(saved: Saved, spaces: dict[str, Saved]) -> None:
     method, other = twin(saved, spaces)
     st.button(
         f"Switch to {method_name(method)}",
         key="switch-method",
         icon=":material/swap_horiz:",
         type="tertiary",
-        disabled=busy and not other,
+        disabled=not other
+        and any(job.arguments["source"] == str(saved.folder) for job in running(train_space)),
         help=None if other else "Trains it on the same corpus first, in the background.",
         on_click=lambda: address.remember({"space": other.name}) if other else train_twin(saved, method),
     )

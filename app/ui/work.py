@@ -11,24 +11,30 @@ import pyarrow.parquet as pq
 import streamlit as st
 
 from backend.jobs import Job, name_of
-from backend.library import Saved, cache_file
+from backend.library import Saved, SavedClassifier, cache_file
+from backend.outcomes import Outcome, dismiss, outcomes, record
 from backend.tasks import compute_table, concepts_of
+from backend.uploads import by_name
 from coco import Concepts
-from ui.address import recall, remember
+from ui.address import forget, go, recall, remember
 from ui.display import bar, notice
 from ui.markup import show, tag
+
+OUTCOMES = 2  # shown at a time
 
 
 @dataclass
 class Board:
     """Jobs outlive the browser tab that started them."""
 
-    training: list[Job] = field(default_factory=list)
-    uploads: dict[Job, list] = field(default_factory=dict)  # kept here so that a closed tab leaves them
-    tables: dict[Path, Job] = field(default_factory=dict)
-    training_queue: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(1))
+    runs: list[Job] = field(default_factory=list)  # these make saved work
+    tables: dict[Path, Job] = field(default_factory=dict)  # these fill the cache
+    run_queue: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(1))
     table_queue: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(2))
     lock: threading.RLock = field(default_factory=threading.RLock)
+
+    def jobs(self) -> list[Job]:
+        return [*self.runs, *self.tables.values()]
 
 
 @st.cache_resource(show_spinner=False)
@@ -36,17 +42,80 @@ def board() -> Board:
     return Board()
 
 
-def start_training(title: str, task: Callable, **arguments: Any) -> Job:
-    """Queue a job that makes a space, unless the very same is under way. Its visitor hears when it ends."""
+def start_job(title: str, task: Callable, follow: bool = True, **arguments: Any) -> Job:
+    """Queue `task(scratch_folder, **arguments)`, unless the very same is under way.
+
+    Every page shows its progress, and then its outcome. The task returns {"message": ..., "go": a view that
+    opens the result, "notes": [...]}. With `follow`, this visitor's view changes by "go" when it ends.
+    """
     with board().lock:
-        job = next((job for job in board().training if job.active and job.arguments == arguments), None)
+        job = next((job for job in running(task) if job.arguments == arguments), None)
         if job is None:
-            job = Job(title, task, board().training_queue, **arguments)
-            board().training.append(job)
-            board().uploads[job] = list(st.session_state.get("_uploads", {}).values())
-        board().uploads = {job: folders for job, folders in board().uploads.items() if job.active}
-    st.session_state["_training"] = job
+            for earlier in outcomes():
+                if earlier.title == title and not earlier.done:
+                    dismiss(earlier)
+            job = Job(title, task, board().run_queue, record, **arguments)
+            board().runs.append(job)
+    if follow:
+        remember({"job": job.id})
     return job
+
+
+def running(task: Callable) -> list[Job]:
+    """The runs of `task` that are under way."""
+    return [job for job in board().runs if job.active and job.task is task]
+
+
+def follow() -> None:
+    """Note which runs are under way as the page starts, and take up the result that the visitor awaits."""
+    under_way = st.session_state["_under_way"] = {job.id for job in board().runs if not job.settled()}
+    if recall("job") and recall("job") not in under_way:
+        for outcome in outcomes():
+            if outcome.job == recall("job"):
+                remember({key: value for key, value in outcome.go.items() if key != "page"})
+        forget("job")
+
+
+def show_runs(but: Job | None) -> None:
+    """The runs under way, and the outcomes that nobody has dismissed."""
+    hidden = {but.id} if but else set()
+    for job in board().runs:
+        if job is not but and (
+            job.active or job.id in st.session_state["_under_way"] or job.id == recall("job")
+        ):
+            hidden.add(job.id)
+            watch(job, job.id)
+    for outcome in [outcome for outcome in outcomes() if outcome.job not in hidden][-OUTCOMES:]:
+        _show_outcome(outcome)
+
+
+def _show_outcome(outcome: Outcome) -> None:
+    def close(view: dict[str, str]) -> None:
+        dismiss(outcome)
+        go(view)
+
+    with st.container(border=True, key=f"outcome-{outcome.job}", gap="xsmall"):
+        notice(
+            *(
+                (outcome.message, "success")
+                if outcome.done
+                else (f"{outcome.title}: {outcome.message}", "warning")
+            )
+        )
+        if outcome.notes:
+            show(
+                tag(
+                    "ul",
+                    "notes small scroll short",
+                    *(tag("li", "", by_name(note)) for note in outcome.notes),
+                )
+            )
+        with st.container(horizontal=True, horizontal_alignment="right"):
+            st.button("Dismiss", key=f"dismiss-{outcome.job}", type="tertiary", on_click=close, args=({},))
+            if outcome.go:
+                st.button(
+                    "Open it", key=f"open-{outcome.job}", type="primary", on_click=close, args=(outcome.go,)
+                )
 
 
 def watch(job: Job, key: str) -> None:
@@ -79,8 +148,8 @@ def agreed(key: str, action: str, cost: str) -> bool:
     return False
 
 
-def computed(saved: Saved, title: str, function: Callable, **settings: Any) -> Any:
-    """`function(space, **settings)` from the disk cache, or None while a child process works on it."""
+def computed(saved: Saved | SavedClassifier, title: str, function: Callable, **settings: Any) -> Any:
+    """`function(space or classifier, **settings)` from the disk cache, or None while a child works on it."""
     name, jobs = name_of(function), board().tables
     file = cache_file(saved, name, settings)
     # A visitor who changes the settings has no more use for the job they were waiting on.

@@ -12,7 +12,7 @@ from coco.corpus.datasets import DATASETS
 from coco.methods import DEFAULT, METHODS
 from ui import tag
 from ui.spaces import all_spaces, method_name
-from ui.work import board, start_training, watch
+from ui.work import start_job, watch
 
 FORMATS = (
     "One text file for each language with a sentence on each line, or a table (CSV, TSV, xlsx) with a column"
@@ -172,7 +172,7 @@ def offer_training(source: str, reading: dict[str, Any], name: str, editions: li
             )
             seed = columns[3].number_input("Seed", 0, 2**31 - 1, 0)
             if st.form_submit_button("Train", type="primary", key="train"):
-                start_training(f"Training {name}", train_space, **common, name=name, method=method, seed=seed)
+                start_job(f"Training {name}", train_space, **common, name=name, method=method, seed=seed)
         else:
             base = bases[columns[0].selectbox("Space", list(bases), key="base")]
             name = columns[1].text_input("Save the result as", f"with-{editions[0]}", max_chars=60)
@@ -180,27 +180,9 @@ def offer_training(source: str, reading: dict[str, Any], name: str, editions: li
                 "Sentences are matched by their IDs or line numbers. The saved space itself stays as it is."
             )
             if st.form_submit_button("Add", type="primary", key="add"):
-                start_training(
+                start_job(
                     f"Adding to {base.name}", extend_space, **common, folder=str(base.folder), name=name
                 )
-
-
-def show_runs() -> None:
-    """All runs under way, and how this visitor's last one ended."""
-    for job in board().training:
-        if job.active:
-            watch(job, str(id(job)))
-    last = st.session_state.get("_training")
-    if last is None or last.active:
-        return
-    if last.state == "done":
-        ui.notice(f"{last.result} is ready, and saved.", "success")
-        if st.button("Explore it", type="primary", key="explore"):
-            del st.session_state["_training"]
-            ui.remember({"space": last.result})
-            st.switch_page("views/translate.py")
-    else:
-        ui.notice(f"{last.error or 'Cancelled.'} Your saved spaces are as they were.", "warning")
 
 
 ui.header(
@@ -225,4 +207,3 @@ if source:
         show_check(report)
         ui.section("3 · Learn from it")
         offer_training(source, reading, name, report["editions"])
-show_runs()

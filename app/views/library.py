@@ -1,26 +1,31 @@
+from collections.abc import Callable
 from datetime import datetime
+from typing import Any
 
 import streamlit as st
 
 import ui
-from backend.library import Saved, delete
+from backend.library import Saved, SavedClassifier, classifiers_folder, delete, is_ours, saved_classifiers
 from coco.corpus.languages import language_name
 from coco.plumbing.paths import library
 from ui import tag
-from ui.spaces import all_spaces, method_name
+from ui.spaces import all_spaces, close, method_name
+from ui.work import board
 
 NAMED = 14  # languages on a card
 
 
+def when(saved: Saved | SavedClassifier) -> str:
+    return f"saved {datetime.fromtimestamp(saved.time):%d %b %Y, %H:%M}"
+
+
 def describe(saved: Saved) -> ui.Html:
-    if saved.problem:
-        return tag("div", "", ui.heading(saved.name), tag("div", "notice warning", saved.problem))
     facts = [
         method_name(saved.method),
         ui.plural(len(saved.editions), "edition"),
         ui.plural(saved.sentences, "sentence"),
         f"{saved.size / 1e6:,.1f} MB",
-        f"saved {datetime.fromtimestamp(saved.time):%d %b %Y, %H:%M}",
+        when(saved),
     ]
     names = sorted(set(map(language_name, saved.editions)))
     languages = ", ".join(names[:NAMED]) + (f" and {len(names) - NAMED:,} more" if names[NAMED:] else "")
@@ -28,25 +33,58 @@ def describe(saved: Saved) -> ui.Html:
     return tag("div", "", ui.heading(saved.name, " · ".join(facts)), tag("div", "small", languages), credit)
 
 
-ui.header(
-    "Saved spaces",
-    "Every space that you train is kept on this computer. Open one to explore it on the other pages.",
-)
-spaces = all_spaces()
-if not spaces:
-    ui.notice("There are no saved spaces yet.")
-for saved in reversed(spaces.values()):
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        ui.show(describe(saved))
-        if st.button("Open", key=f"open-{saved.name}", type="primary", disabled=bool(saved.problem)):
-            ui.remember({"space": saved.name})
-            st.switch_page("views/translate.py")
-        if saved.folder.parent == library() and saved.time:
-            with st.popover("Delete", key=f"ask-{saved.name}"):
+def describe_classifier(saved: SavedClassifier) -> ui.Html:
+    facts = [
+        ui.plural(len(saved.classes), "label"),
+        f"learnt in {ui.edition_label(saved.source)}",
+        when(saved),
+    ]
+    labels = tag("div", "small", *ui.word_list(saved.classes[:NAMED]), "…" if saved.classes[NAMED:] else "")
+    return tag("div", "", ui.heading(saved.name, " · ".join(facts)), labels)
+
+
+def remove(saved: Saved | SavedClassifier, setting: str) -> None:
+    for job in board().jobs():
+        if job.active and str(saved.folder) in job.arguments.values():
+            job.cancel()
+            job.wait()
+    close(saved)
+    delete(saved)
+    if ui.recall(setting) == saved.name:
+        ui.forget(setting)
+
+
+def row(saved: Any, description: Callable[[Any], ui.Html], setting: str, page: str) -> None:
+    key = f"{setting}-{saved.name}"
+    with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"saved-{key}"):
+        problem = tag("div", "", ui.heading(saved.name), tag("div", "notice warning", saved.problem))
+        ui.show(problem if saved.problem else description(saved))
+        view = {"page": page, setting: saved.name}
+        st.button(
+            "Open",
+            key=f"open-{key}",
+            type="primary",
+            disabled=bool(saved.problem),
+            on_click=ui.go,
+            args=(view,),
+        )
+        if is_ours(saved):
+            with st.popover("Delete", key=f"ask-{key}"):
                 ui.show(tag("p", "", f"Delete {saved.name} for good?"))
-                if st.button("Yes, delete it", key=f"delete-{saved.name}"):
-                    delete(saved)
-                    ui.remember({"space": ""} if saved == ui.current() else {})
+                if st.button("Yes, delete it", key=f"delete-{key}"):
+                    remove(saved, setting)
                     st.rerun()
-st.page_link("views/corpus.py", label="Train another", icon=":material/add:")
-ui.show(tag("p", "quiet small", f"They are in {library()}. A space that you copy there appears here too."))
+
+
+ui.header("Saved work", "Every space and classifier that you train is kept on this computer.")
+spaces, classifiers = all_spaces(), saved_classifiers()
+ui.section("Spaces", "" if spaces else "There are none yet.")
+for space in reversed(spaces.values()):
+    row(space, describe, "space", "translate")
+st.page_link("views/corpus.py", label="Train a space", icon=":material/add:")
+ui.section("Classifiers", "" if classifiers else "There are none yet.")
+for classifier in reversed(classifiers.values()):
+    row(classifier, describe_classifier, "classifier", "classify")
+st.page_link("views/classify.py", label="Train a classifier", icon=":material/add:")
+where = f"They are in {library()} and {classifiers_folder()}. What you copy there appears here too."
+ui.show(tag("p", "quiet small", where))

@@ -44,12 +44,16 @@ class Visit(AppTest):
         assert "Coco itself went wrong" not in self.words
         return self
 
+    def press(self, label):
+        """Click the last button with this label."""
+        return [button for button in self.button if button.label == label][-1].click().run()
+
     def finish(self):
         """Wait for background work, and redraw as the browser would."""
         from ui.work import board
 
         own = [self.session_state["_inspection"]] if "_inspection" in self.session_state else []
-        for job in [*board().training, *board().tables.values(), *own]:
+        for job in [*board().jobs(), *own]:
             job.wait(120)
         return self.run()
 
@@ -73,7 +77,7 @@ def home(spaces, tmp_path, monkeypatch):
     yield tmp_path / "home"
     from ui.work import board
 
-    for job in [*board().training, *board().tables.values()]:
+    for job in board().jobs():
         job.cancel()
     st.cache_resource.clear()
 

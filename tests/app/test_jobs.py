@@ -49,7 +49,7 @@ def test_a_job_trains_a_space_and_never_replaces_one(space, files, home):
     space.save(library.library() / "mine")
     job = Job("Training", tasks.train_space, source=files, reading={}, name="../mine", method="sid")
     job.wait()
-    assert (job.state, job.result) == ("done", "mine-2")
+    assert (job.state, job.result["go"]["space"]) == ("done", "mine-2")
     first, second = library.saved_spaces()
     assert (len(first.editions), len(second.editions), second.method) == (4, 3, "sid")
     assert planted.accuracy(coco.load(second.folder)) > 0.9
@@ -82,7 +82,7 @@ def test_a_draft_joins_a_copy_of_a_space(space, tmp_path):
     (tmp_path / "ita.txt").write_text("\n".join(planted.cipher_texts(5)["ita"]))
     name = tasks.extend_space(
         tmp_path, str(library.library() / "base"), str(tmp_path / "ita.txt"), {}, "base"
-    )
+    )["go"]["space"]
     assert planted.accuracy(coco.load(library.library() / name), "eng", "ita") > 0.9
     assert "ita" not in coco.load(library.library() / "base").editions
 

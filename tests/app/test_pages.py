@@ -95,10 +95,9 @@ def test_a_large_space_is_read_only_where_asked(visit, home):
     assert visit("translate", space="large").markup.count('class="card') - 1 == 20
     assert "Find the concepts?" in visit("concepts", space="large").words
     visit("roundtrip", space="large")
-    from ui.spaces import _load
+    from backend.library import describe
+    from ui import space
 
-    tables = _load(
-        home / "spaces" / "large", (home / "spaces/large/coco-space.json").stat().st_mtime
-    ).by_edition
+    tables = space(describe(home / "spaces" / "large")).by_edition
     assert tables.read.cache_info().currsize == 21
     assert visit("translate", space="large", **{"in": "*"}).markup.count('class="card') - 1 == 159

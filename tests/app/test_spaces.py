@@ -22,7 +22,7 @@ def test_upload_check_train_and_explore(visit):
     assert "empty" in app.words
     app.button(key="train").click().run()
     assert "my-corpus is ready" in app.finish().words
-    app.button(key="explore").click().run()
+    app.press("Open it")
     assert app.selectbox(key="view-space").value == "my-corpus"
     assert spell(9, "deu") in visit("translate", space="my-corpus", word=spell(9, "eng")).words
 
@@ -30,7 +30,7 @@ def test_upload_check_train_and_explore(visit):
 def test_a_draft_joins_a_saved_space_unless_cancelled(visit, home):
     app = upload(visit("corpus"), {"ita": planted.cipher_texts(5)["ita"][:400]})
     app.button(key="add").click().run()
-    next(button for button in app.button if button.label == "Cancel").click().run()
+    app.press("Cancel")
     assert "Cancelled" in app.finish().words
     assert sorted(os.listdir(home / "spaces")) == ["planted", "planted-coco"]
     app.button(key="add").click().run().finish()
@@ -51,9 +51,9 @@ def test_a_named_data_set_shows_its_licence_and_waits(visit):
 
 
 def test_the_library_opens_and_deletes(visit, home):
-    app = visit("library").button(key="open-planted-coco").click().run()
+    app = visit("library").button(key="open-space-planted-coco").click().run()
     assert app.selectbox(key="view-space").value == "planted-coco"
-    visit("library").button(key="delete-planted").click().run()
+    visit("library").button(key="delete-space-planted").click().run()
     assert os.listdir(home / "spaces") == ["planted-coco"]
 
 
