@@ -19,7 +19,6 @@ from ui.leads import leads_button, text_tag, word_link
 from ui.markup import (
     Html,
     chips,
-    direction,
     edition_tag,
     meter,
     panel,
@@ -44,7 +43,6 @@ __all__ = [
     "classifier",
     "computed",
     "current",
-    "direction",
     "downloads",
     "edition_label",
     "edition_picker",

@@ -20,6 +20,10 @@ from ui.markup import Html, chips, panel, show, tag
 
 ALL_UP_TO = 150  # editions; a larger space starts with a varied few
 FEW = 20
+WORD_HELP = (
+    'Type a word or a phrase. A word stands for all its forms, `"waters"` in quotation marks is that form'
+    " alone, and in `baptiz*` the star is any letters."
+)
 
 
 def _bound(key: str, value: Any, write: Callable[[Any], str] = str) -> dict[str, Any]:
@@ -133,23 +137,22 @@ def word_query(
     offered = example_words(space, source, examples)
     _follow(space, source, offered[0] if offered else "")
     with columns[0]:
-        word = text_box("Word", "word", max_chars=200, icon=":material/search:", autocomplete="off").strip()
+        word = text_box("Word", "word", help=WORD_HELP, icon=":material/search:", autocomplete="off").strip()
     try:
         query = space.query(word, source) if word or not optional else None
-    except CocoError:
+    except CocoError as error:
+        if word and not str(error).startswith("No known words"):
+            raise
         close = completions(space, word, source)
         message = (
             f"No known words: {edition_label(source)} does not have “{word}”." if word else "Type a word."
         )
-        raise Unknown(message, close or offered, bool(close)) from None
+        raise Unknown(message, close or offered, bool(close), word, source) from None
     word = query.word if query else ""
     address.reset_with((word, source), "as", "side")
     onward = [leads_button(word, source)] if word else []
     if query and query.guessed:
-        notice(
-            f"The text does not have “{word}”. This is a guess from its spelling,"
-            f" and the sentences are those of “{query.basis}”."
-        )
+        notice(f"The text does not have “{word}”, so this answers for “{query.basis}”.")
         offers(completions(space, word, source) or [query.basis], close=True)
     elif offer:
         offers([other for other in offered if other != word], False, *onward)
@@ -169,9 +172,9 @@ def offers(words: Sequence[str], close: bool, *more: Html) -> None:
 class Unknown(CocoError):
     """A word that the edition lacks, with words to offer in its place."""
 
-    def __init__(self, message: str, offers: Sequence[str], close: bool) -> None:
+    def __init__(self, message: str, offers: Sequence[str], close: bool, word: str, source: str) -> None:
         super().__init__(message)
-        self.offers, self.close = offers, close
+        self.offers, self.close, self.word, self.source = offers, close, word, source
 
 
 def _follow(space: Space, source: str, example: str) -> None:
@@ -182,7 +185,10 @@ def _follow(space: Space, source: str, example: str) -> None:
         if last_space != here[0]:
             address.forget("word")
         elif _knows(space, word, last_source):
-            address.remember({"word": space.translate(word, last_source, source, k=1).word[0]})
+            with suppress(CocoError, IndexError):
+                address.remember(
+                    {"word": space.translate(word, last_source, source, k=1).word.iloc[0] or word}
+                )
     address.suggest("word", example)
     st.session_state["_last_query"] = address.recall("word"), here
 

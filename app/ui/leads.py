@@ -5,8 +5,9 @@ from pathlib import Path
 
 import streamlit as st
 
+from coco import Corpus
 from ui import address
-from ui.markup import Html, direction, tag, word_tag
+from ui.markup import Html, tag, word_tag
 
 _SCRIPT = (Path(__file__).parent / "leads.js").read_text(encoding="utf-8")
 
@@ -23,9 +24,9 @@ def leads_button(word: str, edition: str) -> Html:
     return tag("button", "chip onward", "Take ", word_tag(word), " to…", **data)
 
 
-def text_tag(edition: str, *content: object, classes: str = "", name: str = "p") -> Html:
+def text_tag(corpus: Corpus, edition: str, *content: object, classes: str = "", name: str = "p") -> Html:
     """Running text in its edition's direction. Any word or selected phrase in it opens the menu."""
-    data: dict = {"data-edition": edition, "dir": direction(edition)}
+    data: dict = {"data-edition": edition, "dir": corpus[edition].direction}
     return tag(name, classes, *content, **data)
 
 

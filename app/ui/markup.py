@@ -84,8 +84,3 @@ def meter(share: float, classes: str = "") -> Html:
 def plural(count: Any, noun: str, nouns: str = "") -> str:
     """A count with its noun: "1 edition", "1,800 sentences". Give `nouns` if it is not `noun` with an s."""
     return f"{count:,.0f} {noun if count == 1 else nouns or noun + 's'}"
-
-
-def direction(edition: str) -> str:
-    """The `dir` attribute for an edition of the current space."""
-    return "auto"
