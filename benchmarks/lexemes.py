@@ -1,8 +1,9 @@
 """Fit the networks that group forms and choose headwords, and write data/lexeme-weights.json.
 
-    python benchmarks/lexemes.py SPACE FOLDER
+    python benchmarks/lexemes.py SPACE DEMO_SPACE FOLDER
 
-FOLDER holds `lemmas-EDITION.tsv.gz` (form, lemma) and `dictionary.tsv` (edition, english, translation).
+FOLDER holds `lemmas-EDITION.tsv.gz` (form, lemma) for editions of SPACE, `dictionary.tsv` (edition, english,
+translation) and `fields.tsv` (English headwords under `word`).
 Each language is also scored by networks that were fitted without it.
 """
 
@@ -10,44 +11,82 @@ import argparse
 import csv
 import json
 import time
-import warnings
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
+from scipy.optimize import minimize
+from scipy.special import expit
 
 import coco
 from coco.alignment.links import Links
+from coco.corpus.languages import language_of
 from coco.lexicon import networks
-from coco.lexicon.grouping import group
 from coco.lexicon.lexemes import by_pivot_lexeme, foreign_profiles, groups_and_evidence
-from coco.lexicon.pairs import Pairs, candidate_pairs, spellings_of
+from coco.lexicon.pairs import Pairs, candidate_pairs, spellings_of, strongest_partners
 
 WEIGHTS = Path(__file__).parent.parent / "data" / "lexeme-weights.json"
-Examples = tuple[np.ndarray, np.ndarray]
+Examples = tuple[np.ndarray, np.ndarray, np.ndarray]  # evidence, answers and weights
+Loss = Callable[[np.ndarray], tuple[float, np.ndarray]]  # from scores to the loss and its gradient
 
 
 def read(path: Path) -> pd.DataFrame:
     return pd.read_csv(path, sep="\t", quoting=csv.QUOTE_NONE, keep_default_na=False)
 
 
-def fit(name: str, examples: list[Examples], penalty: float) -> None:
+def fit(name: str, evidence: np.ndarray, loss: Loss, units: int, penalty: float) -> None:
     """Put a newly fitted network in the place of the shipped one."""
-    evidence, right = map(np.concatenate, zip(*examples, strict=True))
     mean, spread = evidence.mean(axis=0), evidence.std(axis=0) + 1e-6
-    model = MLPClassifier(
-        (16,), alpha=penalty, max_iter=12, batch_size=500, learning_rate_init=0.005, random_state=0
+    inputs = np.column_stack([(evidence - mean) / spread, np.ones(len(evidence), np.float32)])
+
+    def layers(flat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        flat = flat.astype(np.float32)
+        return flat[: -units - 1].reshape(-1, units), flat[-units - 1 :]
+
+    def objective(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        hidden, output = layers(flat)
+        active = np.maximum(inputs @ hidden, 0)
+        value, slope = loss(active @ output[:-1] + output[-1])
+        slope = slope.astype(np.float32)
+        inner = (inputs * slope[:, None]).T @ (active > 0).astype(np.float32) * output[:-1]
+        gradient = np.concatenate([inner.ravel(), slope @ active, [slope.sum()]])
+        return value + penalty * flat @ flat, gradient + 2 * penalty * flat
+
+    start = np.random.default_rng(0).normal(0, 0.1, (inputs.shape[1] + 1) * units + 1)
+    hidden, output = layers(
+        minimize(objective, start, jac=True, method="L-BFGS-B", options={"maxiter": 150}).x
     )
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        model.fit((evidence - mean) / spread, right)
-    hidden = model.coefs_[0] / spread[:, None]
-    layers = (
-        np.vstack([hidden, model.intercepts_[0] - mean @ hidden]),
-        np.append(model.coefs_[1], model.intercepts_[1]),
-    )
-    networks.weights()[name] = [layer.round(4).astype(np.float32) for layer in layers]
+    hidden[:-1] /= spread[:, None]
+    hidden[-1] -= mean @ hidden[:-1]
+    networks.weights()[name] = [hidden.round(4), output.round(4)]
+
+
+def fit_same_word(examples: list[Examples]) -> None:
+    evidence, right, weights = map(np.concatenate, zip(*examples, strict=True))
+    weights /= weights.sum()
+
+    def logistic(scores: np.ndarray) -> tuple[float, np.ndarray]:
+        return weights @ (np.logaddexp(0, scores) - right * scores), weights * (expit(scores) - right)
+
+    fit("pair", evidence, logistic, 16, 5e-5)
+
+
+def fit_choice(examples: list[Examples], groups: list[np.ndarray]) -> None:
+    """Raise the probability that a softmax over each group picks a listed form."""
+    evidence, right, weights = map(np.concatenate, zip(*examples, strict=True))
+    group = pd.factorize(np.concatenate([home * len(groups) + n for n, home in enumerate(groups)]))[0]
+    weights = np.bincount(group, weights) / np.bincount(group)
+    weights /= weights.sum()
+
+    def softmax(scores: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = np.exp(scores.astype(float))
+        total, listed = np.bincount(group, odds), np.bincount(group, odds * right)
+        return weights @ np.log(total / listed), weights[group] * odds * (
+            1 / total[group] - right / listed[group]
+        )
+
+    fit("headword", evidence, softmax, 40, 8e-4)
 
 
 def b_cubed(lemma: np.ndarray, home: np.ndarray) -> float:
@@ -58,9 +97,13 @@ def b_cubed(lemma: np.ndarray, home: np.ndarray) -> float:
 
 
 def pair_examples(pairs: Pairs, lemma: np.ndarray, size: int) -> Examples:
-    known = np.flatnonzero((lemma[pairs.rarer] >= 0) & (lemma[pairs.commoner] >= 0))
+    known = np.flatnonzero((lemma[pairs.forms[0]] >= 0) & (lemma[pairs.forms[1]] >= 0))
     known = np.random.default_rng(0).permutation(known)[:size]
-    return pairs.evidence[known], lemma[pairs.rarer[known]] == lemma[pairs.commoner[known]]
+    return (
+        pairs.evidence[known],
+        np.equal(*lemma[pairs.forms[:, known]]),
+        np.log(1 + np.exp(pairs.evidence[known, 1])),
+    )
 
 
 def fit_pairs(links: Links, lemmas: dict[str, pd.DataFrame], held_out: bool) -> None:
@@ -71,55 +114,66 @@ def fit_pairs(links: Links, lemmas: dict[str, pd.DataFrame], held_out: bool) -> 
         numbers[edition] = lemma = pd.factorize(table.set_index("form")["lemma"].reindex(part.words))[0]
         one = profiles[:, : len(links.corpus[links.pivots[0]].words)]
         examples[edition] = [
-            pair_examples(candidate_pairs(spellings_of(part.words), seen, part.counts), lemma, size)
+            pair_examples(
+                candidate_pairs(spellings_of(part.words), strongest_partners(seen), part.counts), lemma, size
+            )
             for seen, size in ((profiles, 5000), (one, 5000))
         ]
-    fit("pair", [found for edition in lemmas for found in examples[edition]], 0.01)
-    folded = {}
+    fit_same_word([found for edition in lemmas for found in examples[edition]])
     for edition, lemma in numbers.items():
         part, profiles = links.corpus[edition], by_pivot_lexeme(links, foreign_profiles(links, edition))
-        folded[edition] = candidate_pairs(spellings_of(part.words), profiles, part.counts)
-        examples[edition].append(pair_examples(folded[edition], lemma, 30_000))
+        pairs = candidate_pairs(spellings_of(part.words), strongest_partners(profiles), part.counts)
+        examples[edition].append(pair_examples(pairs, lemma, 30_000))
     for without in [*(lemmas if held_out else []), None]:
-        fit("pair", [found for edition in lemmas if edition != without for found in examples[edition]], 0.01)
+        fit_same_word([found for edition in lemmas if edition != without for found in examples[edition]])
         for edition in [without] if without else lemmas:
-            pairs, lemma = folded[edition], numbers[edition]
-            home = group(
-                pairs.rarer, pairs.commoner, networks.probability("pair", pairs.evidence), len(lemma)
-            )
-            print(f"{edition}: B-cubed {b_cubed(lemma, home)}", "(held out)" if without else "")
+            score = b_cubed(numbers[edition], groups_and_evidence(links, edition)[0])
+            print(f"{edition}: B-cubed {score}", "(held out)" if without else "")
 
 
-def fit_headwords(links: Links, listed: dict[str, set[str]], held_out: bool) -> None:
-    """Learn from the groups in which a dictionary lists some forms and not others."""
-    examples, homes = {}, {}
-    for edition, words in listed.items():
-        start = time.process_time()
+def fit_headwords(listed: list[tuple[Links, str, set[str]]], held_out: bool) -> None:
+    """Learn from groups in which a dictionary lists some forms and not others. Common ones weigh most."""
+    examples, groups = [], []
+    for links, edition, words in listed:
+        part, start = links.corpus[edition], time.process_time()
         home, evidence = groups_and_evidence(links, edition)
         print(f"{edition}: {len(home):,} forms in {time.process_time() - start:.2f} CPU seconds")
-        right = np.array([word in words for word in links.corpus[edition].words])
+        right = np.array([word in words for word in part.words])
         share = np.bincount(home, right)[home] / np.bincount(home)[home]
         mixed = (share > 0) & (share < 1)
-        examples[edition], homes[edition] = (evidence[mixed], right[mixed]), home[mixed]
-    for without in [*(listed if held_out else []), None]:
-        fit("headword", [found for edition, found in examples.items() if edition != without], 0.3)
-        for edition in [without] if without else listed:
-            evidence, right = examples[edition]
-            chosen = pd.Series(networks.probability("headword", evidence)).groupby(homes[edition]).idxmax()
-            print(
-                f"{edition}: {right[chosen].mean():.1%} of headwords are listed",
-                "(held out)" if without else "",
-            )
+        weight = np.log(np.bincount(home, part.counts)[home[mixed]]) ** 2 / np.sqrt(mixed.sum())
+        weight /= np.bincount(home, right)[home[mixed]]  # some dictionaries list inflections too
+        examples.append((evidence[mixed], right[mixed], weight))
+        groups.append(home[mixed])
+    languages = [language_of(edition) for _, edition, _ in listed]
+    for without in [*(dict.fromkeys(languages) if held_out else []), None]:
+        others = [number for number, language in enumerate(languages) if language != without]
+        fit_choice([examples[number] for number in others], [groups[number] for number in others])
+        for (evidence, right, _), home, language in zip(examples, groups, languages, strict=True):
+            if without in (language, None):
+                chosen = pd.Series(networks.log_odds("headword", evidence)).groupby(home).idxmax()
+                print(
+                    f"{language}: {right[chosen].mean():.0%} of headwords are listed",
+                    "(held out)" if without else "",
+                )
 
 
-def fit_all(links: Links, folder: Path, held_out: bool) -> None:
+def fit_all(links: Links, demo: Links, folder: Path, held_out: bool) -> None:
     lemmas = {path.name[7:-7]: read(path) for path in sorted(folder.glob("lemmas-*.tsv.gz"))}
-    dictionary = read(folder / "dictionary.tsv").groupby("edition")["translation"]
-    listed = {str(edition): set(words) for edition, words in dictionary if edition in links.corpus.parts}
+    words = {
+        language_of(str(e)): set(rows.translation)
+        for e, rows in read(folder / "dictionary.tsv").groupby("edition")
+    }
+    words |= {language_of(edition): set(table.lemma) for edition, table in lemmas.items()}
+    listed = [(links, links.corpus.edition(language), found) for language, found in words.items()]
+    listed.append((demo, "eng-web", set(read(folder / "fields.tsv").word)))
+    for language, entries in (
+        read(WEIGHTS.with_name("dictionary.tsv"))[::2].drop(columns=["eng", "vie"]).items()
+    ):
+        first = demo.corpus[str(language)].tokenizer(" ".join(entry.split("|")[0] for entry in entries))
+        listed.append((demo, demo.corpus.edition(str(language)), set(first)))
     fit_pairs(links, lemmas, held_out)
-    fit_headwords(
-        links, listed | {edition: set(table["lemma"]) for edition, table in lemmas.items()}, held_out
-    )
+    fit_headwords(listed, held_out)
     rounded = {
         name: [layer.astype(float).round(4).tolist() for layer in layers]
         for name, layers in networks.weights().items()
@@ -130,6 +184,9 @@ def fit_all(links: Links, folder: Path, held_out: bool) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("space")
+    parser.add_argument("demo")
     parser.add_argument("folder", type=Path)
     arguments = parser.parse_args()
-    fit_all(coco.load(arguments.space).links, arguments.folder, held_out=True)
+    fit_all(
+        coco.load(arguments.space).links, coco.load(arguments.demo).links, arguments.folder, held_out=True
+    )

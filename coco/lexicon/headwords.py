@@ -4,12 +4,14 @@ Such a form tends to be short and common, to be part of the other forms, and to 
 pivots. One rare word shows little of that, so each form also gets the habits of all that end or begin alike.
 """
 
+import numba
 import numpy as np
 
 from coco.corpus.edition import Edition
 from coco.lexicon.pairs import Pairs, Spellings
 
-_EDGES = (-1, -2, -3, 2)  # the last letter, the last two, the last three, and the first two
+_EDGES = (-1, -3, 2)  # the last letter, the last three, and the first two
+_GOVERNORS = 150  # the commonest words, among which are those that call for a case or a mood
 
 
 def headword_evidence(
@@ -21,15 +23,18 @@ def headword_evidence(
     length = np.diff(
         np.append(0, np.cumsum(spellings.bits[spellings.letters], dtype=float))[spellings.offsets]
     )
-    inside = pairs.inside[(home[pairs.rarer] == home[pairs.commoner]) & (pairs.inside >= 0)]
-    contained = np.bincount(inside, minlength=forms) / np.minimum(size, 10)
-    signs = np.array([np.log(counts), length / 10, contained.clip(0, 1), pivot_affixes, *_company(part)])
+    within = home[pairs.forms[0]] == home[pairs.forms[1]]
+    ends, affixes = pairs.forms[:, within], pairs.affixes[:, within]
+    compared = np.bincount(ends.ravel(), minlength=forms) + 1
+    contained = np.bincount(ends[affixes == 0], minlength=forms) / compared
+    signs = np.array([np.log(counts), length / 10, contained, pivot_affixes, *_company(part, spellings)])
     signs -= [np.bincount(home, sign, forms)[home] / size for sign in signs]
     columns = [np.log(size), np.log(counts), *signs]
     for sign in (signs[0], -signs[1]):
         most = np.zeros(forms)
         np.maximum.at(most, home, sign)
         columns.append(sign - most[home])
+    columns += list(_contrasts(ends, affixes, np.ascontiguousarray(signs.T), counts).T)
     weight = 1 - 1 / size
     weighted = signs * weight
     for edge in _EDGES:
@@ -40,14 +45,45 @@ def headword_evidence(
     return np.array(columns, np.float32).T
 
 
-def _company(part: Edition) -> list[np.ndarray]:
-    """For each form, how often it opens a sentence, and how common the words before and after it are."""
-    opens = np.bincount(part.tokens[part.offsets[:-1][part.lengths > 0]], minlength=len(part.counts))
-    commonness = np.log(part.counts)[part.tokens]
-    commonness -= commonness.mean()
-    before = np.bincount(part.tokens[1:], commonness[:-1], len(part.counts))
-    after = np.bincount(part.tokens[:-1], commonness[1:], len(part.counts))
-    return [sign / (part.counts + 1) for sign in (5 * opens, before, after)]
+@numba.njit(cache=True, nogil=True)
+def _contrasts(ends: np.ndarray, affixes: np.ndarray, signs: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """How each form should differ from the rest of its group, by all pairs that exchange the same affixes.
+
+    A bare stem is the headword beside one set of endings and a genitive plural beside another.
+    """
+    slots = 4 * ends.shape[1] + 1
+    sums, totals = np.zeros((slots, signs.shape[1]), np.float32), np.full(slots, 3.0)
+    found, weights = np.zeros(signs.shape), np.full(len(signs), 0.1)
+    for tallied in (False, True):
+        for pair in range(ends.shape[1]):
+            for side in range(2):
+                form, other = ends[side, pair], ends[1 - side, pair]
+                slot = (3 * affixes[side, pair] + affixes[1 - side, pair]) % slots
+                if tallied:
+                    weight = np.sqrt(counts[other])
+                    weights[form] += weight
+                    for sign in range(signs.shape[1]):
+                        found[form, sign] += weight * sums[slot, sign] / totals[slot]
+                else:
+                    totals[slot] += 1
+                    for sign in range(signs.shape[1]):
+                        sums[slot, sign] += signs[form, sign] - signs[other, sign]
+    return found / weights.reshape(-1, 1)
+
+
+def _company(part: Edition, spellings: Spellings) -> list[np.ndarray]:
+    """How often each form opens a sentence, how common its neighbours are, and how they govern its ending."""
+    tokens, forms = part.tokens, len(part.counts)
+    signs = [5 * np.bincount(tokens[part.offsets[:-1][part.lengths > 0]], minlength=forms)]
+    commonness = np.log(part.counts) - np.average(np.log(part.counts), weights=part.counts)
+    ending = _edges(spellings, -1)
+    for own, beside in ((tokens[1:], tokens[:-1]), (tokens[:-1], tokens[1:])):
+        cell = ending[own] * _GOVERNORS + np.minimum(beside, _GOVERNORS - 1)
+        met = np.bincount(cell, minlength=(ending.max() + 1) * _GOVERNORS).reshape(-1, _GOVERNORS)
+        expected = np.outer(met.sum(axis=1), met.sum(axis=0)) / len(tokens)
+        governed = np.log((met + 2) / (expected + 2)).clip(0).ravel()
+        signs += [np.bincount(own, commonness[beside], forms), np.bincount(own, 3 * governed[cell], forms)]
+    return [sign / (part.counts + 1) for sign in signs]
 
 
 def _edges(spellings: Spellings, edge: int) -> np.ndarray:

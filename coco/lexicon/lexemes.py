@@ -5,13 +5,18 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
+from scipy.special import expit
 
 from coco.alignment.links import Links
-from coco.lexicon.grouping import group
+from coco.corpus.languages import language_of
+from coco.lexicon.grouping import group, join_irregular
 from coco.lexicon.headwords import headword_evidence
-from coco.lexicon.networks import probability
-from coco.lexicon.pairs import Pairs, candidate_pairs, spellings_of
+from coco.lexicon.networks import log_odds
+from coco.lexicon.pairs import candidate_pairs, spellings_of, strongest_partners
 from coco.plumbing.derived import Arrays
+
+_LEAST = 0.42  # the mean probability of being one word at which two groups of forms are joined
+_SHARED = 60  # forms linked to one pivot word, at which its weight is halved
 
 
 class Lexemes(NamedTuple):
@@ -40,7 +45,7 @@ def _learn(links: Links, edition: str) -> Arrays:
     if not len(part.tokens):
         return {"of_form": np.zeros(0, np.int32), "headwords": np.zeros(0, np.int32)}
     home, evidence = groups_and_evidence(links, edition)
-    order = np.lexsort((-probability("headword", evidence), home))
+    order = np.lexsort((-log_odds("headword", evidence), home))
     headwords = order[np.diff(home[order], prepend=-1) > 0]
     headwords = headwords[np.lexsort((headwords, -np.bincount(home, part.counts)[home[headwords]]))]
     number = np.zeros(len(home), np.int32)
@@ -50,32 +55,44 @@ def _learn(links: Links, edition: str) -> Arrays:
 
 def groups_and_evidence(links: Links, edition: str) -> tuple[np.ndarray, np.ndarray]:
     """Each form's group, and the evidence that it is the group's headword."""
-    part, profiles = links.corpus[edition], foreign_profiles(links, edition)
-    spellings = spellings_of(part.words)
-    pairs = candidate_pairs(spellings, by_pivot_lexeme(links, profiles), part.counts)
-    home = _groups(pairs, len(part.words))
-    affixes = profiles @ _pivot_forms(links)["affixes"] / (profiles.sum(axis=1) + 1)
-    return home, headword_evidence(part, spellings, pairs, home, affixes)
+    part, by_form = links.corpus[edition], foreign_profiles(links, edition)
+    spellings, by_lexeme = spellings_of(part.words), by_pivot_lexeme(links, by_form)
+    partners = strongest_partners(by_lexeme)
+    pairs = candidate_pairs(spellings, partners, part.counts)
+    chance = expit(log_odds("pair", pairs.evidence))
+    # Where words inflect at the front too, paradigms are vast, and any two forms of one are further apart.
+    initials = spellings.letters.take(spellings.offsets[pairs.forms[:, chance > 0.5]], mode="clip")
+    prefixing = np.count_nonzero(initials[0] != initials[1]) / (initials.shape[1] + 100)
+    home = group(pairs.forms, chance, partners, part.counts, _LEAST * (1 - min(prefixing, 0.35)))
+    near = (chance > 0.2) & (pairs.overlap > 0.5)
+    home = join_irregular(home, pairs.forms[:, near], chance[near], [by_lexeme, by_form], part.counts)
+    bare = by_form @ _pivot_forms(links)["affixes"] / (by_form.sum(axis=1) + 1)
+    return home, headword_evidence(part, spellings, pairs, home, bare)
 
 
 def foreign_profiles(links: Links, edition: str) -> csr_array:
-    """`links.profiles`, without a pivot's links to itself."""
+    """`links.profiles` without the pivots in the edition's own language, which only repeat its forms.
+
+    A pivot word that many forms share counts for little: all nouns with one prefix are linked to `the`.
+    """
+    own = [language_of(pivot) == language_of(edition) for pivot in links.pivots]
+    own = [pivot == edition for pivot in links.pivots] if all(own) else own
     profiles = links.profiles(edition).astype(np.float32)
-    own = np.repeat([p == edition for p in links.pivots], [len(links.corpus[p].counts) for p in links.pivots])
-    profiles.data[own[profiles.indices]] = 0
+    profiles.data[np.repeat(own, [len(links.corpus[p].counts) for p in links.pivots])[profiles.indices]] = 0
+    forms = (own.count(False) / (profiles.sum(axis=1) + 1)) @ profiles  # how many share each pivot word
+    profiles.data /= (1 + forms / _SHARED)[profiles.indices]
     return profiles
 
 
 def by_pivot_lexeme(links: Links, profiles: csr_array) -> csr_array:
     """Add up the columns of each pivot word's forms, so that links to `love` and `loved` are alike."""
     home = _pivot_forms(links)["home"]
-    return profiles @ csr_array(
-        (np.ones(len(home), np.float32), home, np.arange(len(home) + 1)), (len(home),) * 2
-    )
+    cells = np.ones(len(home), np.float32), home, np.arange(len(home) + 1)
+    return profiles @ csr_array(cells, (len(home), len(home)))
 
 
 def _pivot_forms(links: Links) -> Arrays:
-    """A first grouping of the pivots' own forms, and how much longer each is than its group's mean."""
+    """A first, generous grouping of the pivots' forms, and how much longer each is than its group's mean."""
 
     def learn() -> Arrays:
         homes: list[np.ndarray] = []
@@ -83,15 +100,13 @@ def _pivot_forms(links: Links) -> Arrays:
         for pivot in links.pivots:
             part = links.corpus[pivot]
             spellings = spellings_of(part.words)
-            pairs = candidate_pairs(spellings, foreign_profiles(links, pivot), part.counts)
-            homes.append(_groups(pairs, len(part.words)) + sum(map(len, homes)))
+            partners = strongest_partners(foreign_profiles(links, pivot))
+            pairs = candidate_pairs(spellings, partners, part.counts)
+            chance = expit(log_odds("pair", pairs.evidence))
+            homes.append(group(pairs.forms, chance, partners, part.counts, _LEAST / 2) + sum(map(len, homes)))
             lengths.append(np.diff(spellings.offsets))
         home, length = np.concatenate(homes), np.concatenate(lengths)
         affixes = length - np.bincount(home, length)[home] / np.bincount(home)[home]
         return {"home": home.astype(np.int32), "affixes": affixes.clip(-2, 2).astype(np.float32)}
 
     return links.derived.get("pivot_forms", "", learn)
-
-
-def _groups(pairs: Pairs, forms: int) -> np.ndarray:
-    return group(pairs.rarer, pairs.commoner, probability("pair", pairs.evidence), forms)

@@ -11,8 +11,8 @@ import numba
 import numpy as np
 
 
-def probability(network: str, evidence: np.ndarray) -> np.ndarray:
-    """A probability for each row of `evidence`, by the network of this name."""
+def log_odds(network: str, evidence: np.ndarray) -> np.ndarray:
+    """The log odds for each row of `evidence`, by the network of this name."""
     return _forward(np.ascontiguousarray(evidence, np.float32), *weights()[network])
 
 
@@ -36,5 +36,5 @@ def _forward(evidence: np.ndarray, hidden: np.ndarray, output: np.ndarray) -> np
         score = output[-1]
         for unit in range(len(units)):
             score += max(units[unit], np.float32(0)) * output[unit]
-        found[row] = 1 / (1 + np.exp(-score))
+        found[row] = score
     return found

@@ -1,7 +1,7 @@
 """Pairs of forms that may be one word, and the evidence about each pair.
 
 Two forms share a stem, which is their longest common substring. What stands before and after it are their
-affixes. Nothing here tells the start of a word from its end, so prefixes count as suffixes do.
+affixes. Prefixes and suffixes are treated alike: each edition shows for itself which end it inflects.
 """
 
 import unicodedata
@@ -18,6 +18,7 @@ _COMMONEST = 10  # forms that it is compared with under each key
 _WINDOW = 5  # forms that it is compared with on either side in the alphabet
 _LONGEST = 62  # letters of a form that are read: they fit the bits of an integer
 _LEAST_BITS = 5.0  # in a stem: more than one common letter
+_LEAST_LIKENESS = 0.7  # the links' cosine plus the stem's share of the shorter form
 
 EVIDENCE = (
     "cosine of the links",
@@ -36,6 +37,7 @@ EVIDENCE = (
     "their mean cosine",
     "the best cosine that the rarer form has",
     "the best cosine that the commoner form has",
+    "how usual it is in this edition to inflect the ends that differ",
 )
 
 
@@ -50,10 +52,17 @@ class Spellings(NamedTuple):
     alphabetical: np.ndarray  # the forms in that order
 
 
+class Partners(NamedTuple):
+    """Forms × their strongest pivot words, in order."""
+
+    words: np.ndarray
+    weights: np.ndarray  # a row is a unit vector, or zero
+
+
 class Pairs(NamedTuple):
-    rarer: np.ndarray
-    commoner: np.ndarray
-    inside: np.ndarray  # whichever of the two is wholly part of the other, or -1
+    forms: np.ndarray  # 2 × pairs: the rarer form, then the commoner
+    affixes: np.ndarray  # 2 × pairs: a hash of what each has around the stem; 0 for nothing
+    overlap: np.ndarray  # the share of the longer form's letters that both have, in order
     evidence: np.ndarray  # pairs × EVIDENCE
 
 
@@ -71,21 +80,37 @@ def spellings_of(words: list[str]) -> Spellings:
     return Spellings(letters, np.append(0, ends - np.arange(len(ends))), bits, alphabetical)
 
 
-def candidate_pairs(spellings: Spellings, profiles: csr_array, counts: np.ndarray) -> Pairs:
+def candidate_pairs(spellings: Spellings, partners: Partners, counts: np.ndarray) -> Pairs:
     """Forms with a stem in common that are linked to the same pivot word or are near in the alphabet.
 
-    `profiles` is forms × pivot words, the commonest form first. There is a bounded number of pairs a form.
+    Forms are numbered from the commonest down. Each has a bounded number of pairs.
     """
-    partners, weights = strongest_partners(profiles)
-    found, cosines = _candidates(*spellings, partners, weights, profiles.shape[1])
-    (rarer, commoner, stem), length = found.T[:3].copy(), np.diff(spellings.offsets)
-    inside = np.where(stem == length[commoner], commoner, np.where(stem == length[rarer], rarer, -1))
-    return Pairs(rarer, commoner, inside, _evidence(*spellings[:3], found, cosines, np.log(counts)))
+    found, alike = _candidates(*spellings, *partners, int(partners.words.max(initial=0)) + 1)
+    evidence, affixes = _evidence(*spellings[:3], found, alike, np.log(counts))
+    forms = found.T[:2].copy()
+    return Pairs(forms, affixes, found[:, 5] / np.maximum(*np.diff(spellings.offsets)[forms]), evidence)
 
 
-def strongest_partners(profiles: csr_array) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's strongest columns, in order, and their weights as a unit vector."""
-    return _strongest(profiles.indptr.astype(np.int64), profiles.indices.astype(np.int32), profiles.data)
+def strongest_partners(profiles: csr_array) -> Partners:
+    """The strongest links in each row of a matrix of forms × pivot words."""
+    starts, columns = profiles.indptr.astype(np.int64), profiles.indices.astype(np.int32)
+    return Partners(*_strongest(starts, columns, profiles.data.astype(np.float32)))
+
+
+@numba.njit(cache=True, nogil=True)
+def cosine(partners: Partners, one: int, two: int) -> float:
+    """How alike the links of two forms are."""
+    total = 0.0
+    for here in range(_PARTNERS):
+        for there in range(_PARTNERS):
+            if partners.words[one, here] == partners.words[two, there]:
+                total += partners.weights[one, here] * partners.weights[two, there]
+    return total
+
+
+@numba.njit(cache=True, nogil=True)
+def cosines(partners: Partners, pairs: np.ndarray) -> np.ndarray:
+    return np.array([cosine(partners, pairs[0, pair], pairs[1, pair]) for pair in range(pairs.shape[1])])
 
 
 @numba.njit(cache=True, nogil=True)
@@ -181,6 +206,8 @@ def _candidates(
                 continue
             for place in range(_PARTNERS):
                 cosine += profile[partners[other, place]] * weights[other, place]
+            if cosine + stem / min(length, other_length) < _LEAST_LIKENESS:
+                continue
             found[size, 0], found[size, 1], found[size, 2] = form, other, stem
             found[size, 3], found[size, 4], found[size, 5] = here, there, shared
             cosines[size], size = cosine, size + 1
@@ -210,15 +237,16 @@ def _evidence(
     found: np.ndarray,
     cosines: np.ndarray,
     log_counts: np.ndarray,
-) -> np.ndarray:
-    """Pairs × EVIDENCE. A thing's support is the sum of the cosines of the other pairs that have it."""
+) -> tuple[np.ndarray, np.ndarray]:
+    """Evidence and affixes. A thing's support is the sum of the cosines of other pairs that have it."""
     evidence = np.zeros((len(found), len(EVIDENCE)), np.float32)
     mask = 2 ** int(np.log2(len(found) + 1) + 3) - 1
     tally = np.zeros((mask + 1, 2), np.float32)  # by hash: the sum of cosines, and the number of pairs
     slots = np.zeros(
         (len(found), 7), np.int32
     )  # the stem; for each end that differs, its exchange and affixes
-    best = np.zeros(len(log_counts), np.float32)
+    differ, inflected = np.zeros((len(found), 2), np.bool_), np.ones(2)  # by end
+    best, around = np.zeros(len(log_counts), np.float32), np.zeros((2, len(found)), np.int64)
     for pair in range(len(found)):
         form, other, stem, here, there, shared = found[pair]
         here, there = offsets[form] + here, offsets[other] + there
@@ -239,10 +267,16 @@ def _evidence(
             tally[slot, 1] += 1
         best[form], best[other] = max(best[form], cosines[pair]), max(best[other], cosines[pair])
         affixes, other_affixes = before_bits + after_bits, other_before_bits + other_after_bits
+        around[0, pair] = before + after if affixes else 0
+        around[1, pair] = other_before + other_after if other_affixes else 0
         row = evidence[pair]
         row[0], row[1], row[2], row[3] = cosines[pair], log_counts[form], log_counts[other], stem_bits
         row[4], row[5] = min(affixes, other_affixes), max(affixes, other_affixes)
         row[6], row[7] = shared - stem, ends - 1
+        differ[pair, 0], differ[pair, 1] = before != other_before, after != other_after
+        if ends == 1 and stem_bits > 3 * _LEAST_BITS:
+            inflected[int(differ[pair, 1])] += cosines[pair] ** 2
+    usual = np.minimum(1, 2 * inflected / inflected.sum())
     for pair in range(len(found)):
         row, own = evidence[pair], cosines[pair]
         row[8], row[9], row[10], row[11] = np.inf, np.inf, np.inf, np.inf
@@ -255,6 +289,7 @@ def _evidence(
         stem = slots[pair, 0]
         row[12], row[13] = tally[stem, 1] - 1, (tally[stem, 0] - own + 0.3) / tally[stem, 1]
         row[14], row[15] = best[found[pair, 0]], best[found[pair, 1]]
+        row[16] = min(usual[0] if differ[pair, 0] else 1, usual[1] if differ[pair, 1] else 1)
         for column in (3, 4, 5, 8, 10, 11, 12):
             row[column] = np.log(np.float32(1) + row[column])
-    return evidence
+    return evidence, around
