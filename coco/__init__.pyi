@@ -1,5 +1,6 @@
 from . import evaluate as evaluate
 from . import explore as explore
+from .alignment.tables import align as align
 from .classify.model import load_classifier as load_classifier
 from .classify.training import train_classifier as train_classifier
 from .concepts.anymalign import induce_concepts as induce_concepts
@@ -7,6 +8,7 @@ from .concepts.concepts import Concepts as Concepts
 from .corpus.check.report import check_corpus as check_corpus
 from .corpus.corpus import Corpus as Corpus
 from .corpus.reading import read_corpus as read_corpus
+from .corpus.verses import reference as reference
 from .methods.consensus.method import add_edition as add_edition
 from .methods.training import train as train
 from .plumbing.cluster import on_cluster as on_cluster

@@ -1,74 +1,60 @@
-"""The one word aligner: which token of a sentence translates which token of its twin.
+"""The word aligner, on two editions: a first pass finds each edition's stems, and a second the links."""
 
-It is IBM model 1 in both directions, trained on the product of their posteriors (alignment by agreement,
-Liang et al. 2006), with a prior for links near the diagonal and near other links.
-"""
-
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from coco.alignment.kernels import LONGEST, align
-from coco.corpus.corpus import Corpus
+from coco.alignment.batches import batches, lay_out
+from coco.alignment.model import Candidates, align_batch
+from coco.alignment.stems import Stemmed, learn_stems, stemmed
 from coco.corpus.edition import Edition
+from coco.plumbing.parallel import thread_map
 
-_BATCH = 40_000_000  # token pairs aligned together, which bounds memory at about 0.6 GB
-
-
-def choose_pivots(corpus: Corpus, count: int) -> list[str]:
-    """Up to `count` editions to align the others with: well covered, with the lowest type-token ratios."""
-    full = set(corpus.well_covered())
-
-    def rank(name: str) -> tuple[float, float]:
-        part = corpus.parts[name]
-        coverage = np.inf if name in full else float(np.count_nonzero(part.lengths))
-        return -coverage, len(part.vocabulary) / max(len(part.tokens), 1)
-
-    return sorted(corpus.parts, key=rank)[:count]
+ROUNDS = 3
+_STEM_BATCHES = 2  # of a long corpus, which are enough to learn its stems from
 
 
-def _batches(source: Edition, target: Edition) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-    """Source token, target token and probability of each link, for one slice of the sentences at a time."""
-    pieces = _pieces(source.offsets, target.offsets)
-    batches = 1 + int(pieces[:, 1] @ pieces[:, 3]) // _BATCH
-    for batch in range(batches):
-        yield align(source, target, pieces[batch::batches].copy())
+def candidates(
+    source: Stemmed, target: Stemmed, rounds: int, most: int | None = None
+) -> Iterator[Candidates]:
+    """The possible links, for one batch of sentences at a time, and for at `most` so many batches."""
+    chosen = batches(source.offsets, target.offsets)[:most]
+    return thread_map(lambda pieces: align_batch(lay_out(pieces), source, target, rounds), chosen)
+
+
+def first_pass(source: Stemmed, target: Stemmed) -> csr_array:
+    """Source words × target words: rough counts of the surer links, from which `learn_stems` learns."""
+    found = candidates(source._replace(stems=None), target._replace(stems=None), 1, _STEM_BATCHES)
+    return _count(source, target, (links._replace(probability=links.probability**2) for links in found))
+
+
+def with_stems(source: Edition, target: Edition) -> tuple[Stemmed, Stemmed]:
+    """Two editions, each with the stems that the other shows."""
+    here, there = stemmed(source), stemmed(target)
+    links = first_pass(here, there)
+    return (
+        here._replace(stems=learn_stems(source, links)),
+        there._replace(stems=learn_stems(target, csr_array(links.T))),
+    )
 
 
 def token_links(source: Edition, target: Edition) -> coo_array:
     """Source tokens × target tokens: the probability that the two translate each other."""
-    here, there, strength = map(np.concatenate, zip(*_batches(source, target), strict=True))
-    return coo_array((strength, (here, there)), (len(source.tokens), len(target.tokens)))
+    none = np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.float32)
+    found = candidates(*with_stems(source, target), ROUNDS)
+    here, there, probability = map(np.concatenate, zip(none, *found, strict=True))
+    return coo_array((probability, (here, there)), (len(source.tokens), len(target.tokens)))
 
 
 def link_counts(source: Edition, target: Edition) -> csr_array:
     """Source words × target words: the expected number of links."""
-    counts = csr_array((len(source.vocabulary), len(target.vocabulary)), dtype=np.float32)
-    for here, there, strength in _batches(source, target):
-        counts += csr_array((strength, (source.tokens[here], target.tokens[there])), counts.shape)
+    here, there = with_stems(source, target)
+    return _count(here, there, candidates(here, there, ROUNDS))
+
+
+def _count(source: Stemmed, target: Stemmed, found: Iterable[Candidates]) -> csr_array:
+    counts = csr_array((len(source.letters) - 1, len(target.letters) - 1), dtype=np.float32)
+    for here, there, probability in found:
+        counts += csr_array((probability, (source.tokens[here], target.tokens[there])), counts.shape)
     return counts
-
-
-def best_links(source: Edition, target: Edition) -> np.ndarray:
-    """For each source token, the position in `target.tokens` of its likeliest link, or -1."""
-    links = token_links(source, target)
-    order = np.lexsort((-links.data, links.row))
-    linked, first = np.unique(links.row[order], return_index=True)
-    best = np.full(len(source.tokens), -1, np.int64)
-    best[linked] = np.where(links.data[order[first]] > 0.2, links.col[order[first]], -1)
-    return best
-
-
-def _pieces(source: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """A row for each pair of texts to align: source start and length, target start and length."""
-    m, n = np.diff(source), np.diff(target)
-    cuts = np.where((m > 0) & (n > 0), -(-np.maximum(m, n) // LONGEST), 0)
-    rows = np.repeat(np.arange(len(m)), cuts)
-    piece = np.arange(len(rows)) - np.repeat(np.cumsum(cuts) - cuts, cuts)
-    columns = []
-    for offsets, lengths in ((source, m), (target, n)):
-        start, end = (lengths[rows] * (piece + step) // cuts[rows] for step in (0, 1))
-        columns += [offsets[rows] + start, end - start]
-    pieces = np.stack(columns, axis=1)
-    return pieces[(pieces[:, 1] > 0) & (pieces[:, 3] > 0)]

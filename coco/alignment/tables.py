@@ -1,4 +1,4 @@
-"""Links as users get them."""
+"""Word links as users get them: a row a link."""
 
 from collections.abc import Iterable
 
@@ -6,17 +6,49 @@ import numpy as np
 import pandas as pd
 
 from coco.alignment.links import Links
+from coco.alignment.pivots import link_pivots
+from coco.corpus.corpus import Corpus
+from coco.plumbing.errors import CocoError
+
+
+def align(corpus: Corpus, source: str, target: str) -> pd.DataFrame:
+    """Link the words of two editions. The corpus's other editions help, and nothing is left to chance.
+
+    A row is a link: `id` names the sentence, `source` and `target` are positions in `corpus.tokens`, from 0,
+    and `probability` says how sure the link is. A token may have several links, or none.
+
+    >>> links = coco.align(corpus, "eng", "deu")
+    >>> links[links["id"] == "43011035"][["source", "target"]].values.tolist()
+    [[0, 0], [1, 1], [1, 2]]
+    """
+    if not isinstance(corpus, Corpus):
+        raise CocoError("align takes a corpus. Read one first, with coco.read_corpus.")
+    pair = _two(corpus, source, target)
+    pivots = list(dict.fromkeys([*link_pivots(corpus), *pair]))
+    return link_table(Links.through(corpus, pivots), *pair)
 
 
 def link_table(links: Links, source: str, target: str, ids: Iterable[str] | None = None) -> pd.DataFrame:
-    """A row a link: id, source, target (positions in `corpus.tokens`, from 0) and probability."""
+    """The links of `align`, in the sentences `ids` or in all."""
     corpus = links.corpus
-    found = links.between(source, target, None if ids is None else np.array([corpus.row(i) for i in ids]))
+    source, target = _two(corpus, source, target)
+    chosen = [ids] if isinstance(ids, str) else ids
+    rows = None if chosen is None else np.array(list(dict.fromkeys(map(corpus.row, chosen))), np.int64)
+    found = links.between(source, target, rows)
     return pd.DataFrame(
         {
-            "id": np.array(corpus.ids, object)[found.row],
-            "source": found.source - corpus[source].offsets[found.row],
-            "target": found.target - corpus[target].offsets[found.row],
+            "id": pd.array(corpus.ids, dtype=str).take(found.row),
+            "source": (found.source - corpus[source].offsets[found.row]).astype(np.int32),
+            "target": (found.target - corpus[target].offsets[found.row]).astype(np.int32),
             "probability": found.probability,
         }
     )
+
+
+def _two(corpus: Corpus, source: str, target: str) -> tuple[str, str]:
+    source, target = corpus.edition(source), corpus.edition(target)
+    if source == target:
+        raise CocoError(f"Choose two editions to align, not {source} twice.")
+    if not np.any(corpus[source].lengths * corpus[target].lengths):
+        raise CocoError(f"{source} and {target} have no sentence in common.")
+    return source, target

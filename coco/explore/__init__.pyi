@@ -1,6 +1,14 @@
 from .comparing import side_by_side as side_by_side
+from .concordance import SAMPLE as SAMPLE
 from .concordance import evidence as evidence
+from .concordance import form_counts as form_counts
 from .concordance import highlight as highlight
+from .concordance import highlight_spans as highlight_spans
+from .examples import completions as completions
+from .examples import example_sentence as example_sentence
+from .examples import example_words as example_words
+from .examples import foreign_edition as foreign_edition
+from .examples import varied_editions as varied_editions
 from .figures import language_map_figure as language_map_figure
 from .figures import neighbourhood_figure as neighbourhood_figure
 from .figures import word_map_figure as word_map_figure
@@ -11,4 +19,5 @@ from .maps import word_map as word_map
 from .meanings import mergers as mergers
 from .meanings import splits as splits
 from .terms import check_terms as check_terms
+from .trips import REASONS as REASONS
 from .trips import explain_roundtrip as explain_roundtrip

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array, hstack, vstack
 
-from coco.alignment.aligner import choose_pivots, link_counts
+from coco.alignment.aligner import link_counts
+from coco.alignment.pivots import choose_pivots
 from coco.concepts.anymalign import induce_concepts
 from coco.corpus.corpus import Corpus
 from coco.methods.coco.method import concept_lines

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from coco.alignment.aligner import choose_pivots
 from coco.alignment.links import Links
+from coco.alignment.pivots import choose_pivots
 from coco.corpus.check.copies import without_copies
 from coco.corpus.corpus import Corpus, Note
 from coco.corpus.edition import Edition
