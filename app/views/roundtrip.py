@@ -1,3 +1,4 @@
+import re
 from collections.abc import Hashable
 
 import pandas as pd
@@ -14,11 +15,12 @@ from ui.graph import Edge, Node, graph
 from ui.inputs import ALL_UP_TO
 
 IN_GRAPH = 12  # words on the way out
+LONGEST_LIST = 1000  # words
 MEASURES = {
-    "S1": "one word out, one back",
-    "R1": "the same, but other forms count",
-    "S4": "two out, two back",
-    "S16": "two out, eight back",
+    "S1": "Strict: the nearest word there has the same word as its nearest at home.",
+    "R1": "Relaxed: the same trip, but any form of the word will do, such as “waters” for “water”.",
+    "S4": "The word is among the ends of 4 paths: 2 nearest words out, and 2 back from each.",
+    "S16": "The word is among the ends of 16 paths: 2 nearest words out, and 8 back from each.",
 }
 
 
@@ -73,22 +75,18 @@ def one_word(space: Space) -> None:
 
     match = verdicts[verdicts.edition == ui.recall("to")]
     chosen = (verdicts if match.empty else match).iloc[0]
-    # Failures and successes take turns, so that the drawing shows both.
-    repeated = verdicts.duplicated(["via", "back"])
-    turns = verdicts.edition[
-        (verdicts.groupby("reason").cumcount() + 1000 * repeated).sort_values(kind="stable").index
-    ]
-    room = max(IN_GRAPH * 2 // 3 // k_i, 1)
-    shown = turns[:room].tolist()
+    # Each reason comes up once before any comes up twice, so that the drawing shows them all.
+    rounds = verdicts.groupby("reason").cumcount() + 1000 * verdicts.duplicated(["via", "back"])
+    shown = verdicts.edition[rounds.sort_values(kind="stable").index][
+        : max(IN_GRAPH * 2 // 3 // k_i, 1)
+    ].tolist()
     shown = shown if chosen.edition in shown else [*shown[:-1], chosen.edition]
     left, right = st.columns([11, 9], gap="medium")
     with left:
         drawn = paths[paths.edition.isin(shown)]
         first_back = drawn.groupby("edition").back.transform("first")
-        ui.panel(
-            draw(drawn.loc[first_back.sort_values(kind="stable").index], word, source, chosen.edition),
-            "graph",
-        )
+        drawn = drawn.loc[first_back.sort_values(kind="stable").index]
+        ui.panel(tag("div", "wide reveals", draw(drawn, word, source, chosen.edition)), "graph")
         rows = [
             tag(
                 "button",
@@ -106,7 +104,7 @@ def one_word(space: Space) -> None:
             if len(shown) < len(rows)
             else "",
         )
-        ui.panel(tag("div", "list scroll", *rows), "list")
+        ui.panel(tag("div", "list scroll trips reveals", *rows), "list")
         ui.downloads(paths, "hops", "Hops")
         ui.downloads(verdicts, "reasons", "Reasons")
     with right:
@@ -118,36 +116,47 @@ def one_word(space: Space) -> None:
                 "Hop", {"out": "The way out", "back": "The way back"}, "hop", label_visibility="collapsed"
             )
         )
-        ui.evidence_panel(
-            [space.query(word, source).basis if hop == "out" else chosen.back],
-            source,
-            [chosen.via],
-            chosen.edition,
-        )
+        ui.evidence_panel(word if hop == "out" else chosen.back, source, chosen.via, chosen.edition)
 
 
 def word_list(space: Space) -> None:
-    with st.columns(3)[0]:
-        editions = ui.editions_picker(space, "Through")
-    detail = ui.computed(
-        ui.current(), "Sending the word list round", roundtrip_detail, editions=ui.subset(space, editions)
-    )
+    columns = st.columns([2, 1])
+    with columns[0]:
+        text = ui.text_box(
+            "Words",
+            "words",
+            lines=3,
+            placeholder="One word a line, or with commas between. Leave it empty for a standard list.",
+        )
+    words = [word for word in map(str.strip, re.split(r"[\n\t,;،，、]", text)) if word]
+    words = words[0].split() if len(words) == 1 else words
+    if len(words) > LONGEST_LIST:
+        raise CocoError(f"A list may have {LONGEST_LIST:,} words here, and this has {len(words):,}.")
+    with columns[1]:
+        source = ui.edition_picker(space, "Language", "from")
+        editions = ui.editions_picker(space, "Through", skip=source)
+    asked = {"queries": words or "test", "source": source, "editions": sorted(editions)}
+    detail = ui.computed(ui.current(), "Sending the word list round", roundtrip_detail, **asked)
     if detail is None:
         return
-    if detail.empty:
-        raise CocoError("Choose an edition other than the one that the words come from.")
+    if unknown := detail["query"][~detail.known].unique().tolist():
+        listed = ", ".join(f"“{word}”" for word in unknown)
+        ui.notice(
+            f"{ui.edition_label(source)} does not have {listed}. An unknown word fails every trip.", "warning"
+        )
+    if not detail.known.any():
+        return
     scores = roundtrip_scores(detail).dropna(subset="mean")
     ui.tiles(
         {
-            f"{row.measure}: {MEASURES[row.measure]}. Median {row.median:.0f}": f"{row.mean:.1f}"
+            f"{row.measure}. {MEASURES[row.measure]} Median {row.median:.0f}": f"{row.mean:.1f}"
             for row in scores.itertuples()
         }
     )
-    sources = ", ".join(map(ui.edition_label, detail.source.unique()))
     ui.section(
         "Which word fails where",
-        f"The paper's scores (%) for {scores.queries.iloc[0]} words from {sources}, of which the space"
-        f" has {scores.covered.iloc[0]}. Orange marks their trips that did not come home.",
+        f"Each score above is the percentage of trips that came home, averaged over"
+        f" {ui.plural(scores.queries.iloc[0], 'word')}. Orange marks the trips that did not.",
     )
     measure = ui.choice("Measure", scores.measure.tolist(), "measure", label_visibility="collapsed")
     ui.chart(
@@ -165,7 +174,7 @@ ui.header(
 space = ui.space()
 mode = ui.choice(
     "Send",
-    {"word": "One word", "list": "A word list: scores and heat map"},
+    {"word": "One word", "list": "A word list"},
     "send",
     label_visibility="collapsed",
 )

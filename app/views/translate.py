@@ -1,9 +1,53 @@
+from typing import Any
+
+import pandas as pd
 import streamlit as st
 
 import ui
 from coco import CocoError, Space
 from coco.explore.examples import foreign_edition
+from coco.explore.related import related_words
 from ui import tag
+from ui.sentences import sampling_note
+
+ANSWERS = 5
+
+
+def card(row: Any, chosen: bool) -> ui.Html:
+    """An edition's best answer."""
+    if row.word:
+        answer = ui.word_tag(row.word, "big long" if len(row.word) > 11 else "big")
+        sureness = f"{row.confidence:.0%}{' weak' * row.weak}"
+        support = "not linked" if row.note else ui.plural(row.shared, "sentence")
+        footer = tag("span", "between small quiet", tag("span", "", sureness), tag("span", "", support))
+        content = [answer, ui.meter(row.confidence, "weak" * row.weak), footer]
+    else:
+        content = [tag("span", "big long quiet none", row.note)]
+    return tag(
+        "button",
+        "card reveals chosen" if chosen else "card reveals",
+        ui.edition_tag(row.edition),
+        *content,
+        go={"to": row.edition, "as": ""},
+        title=", ".join(row.forms[:12]),
+    )
+
+
+def alternatives(options: pd.DataFrame, chosen: str) -> ui.Html:
+    """An edition's answers, each with its share of the word's occurrences."""
+    chips = [
+        tag(
+            "button",
+            "chip chosen" if row.word == chosen else "chip",
+            ui.word_tag(row.word) if row.word else tag("i", "", row.note),
+            tag("small", "", f"{row.share:.0%}" if row.share >= 0.01 or not row.share else "<1%"),
+            go={"to": row.edition, "as": row.word},
+            title=f"In {ui.plural(row.shared, 'sentence')}. Confidence: {row.confidence:.0%}",
+        )
+        for row in options.itertuples()
+    ]
+    return tag("div", "row", tag("span", "quiet small", "Rendered as"), *chips)
+
 
 ui.header(
     "One meaning everywhere",
@@ -21,47 +65,27 @@ with columns[2]:
 best = ui.ask(Space.translate, word, source, editions, 1)
 if best.empty:
     raise CocoError("These editions have no words in the space.")
-target = (
-    ui.recall("to")
-    if ui.recall("to") in set(best.edition)
-    else foreign_edition(best.edition.tolist(), source)
-)
-options = ui.ask(Space.translate, word, source, target, 5)
-translation = ui.recall("as") if ui.recall("as") in set(options.word) else options.word.iloc[0]
+answered = best.edition[best.shared > 0].tolist() or best.edition.tolist()
+target = ui.recall("to") if ui.recall("to") in set(best.edition) else foreign_edition(answered, source)
+options = ui.ask(Space.translate, word, source, target, ANSWERS)
+picked = options[(options.word == ui.recall("as")) & (options.word != "")]
+chosen = (options if picked.empty else picked).iloc[0]
 
 cards, sentences = st.columns([11, 9], gap="medium")
 with cards:
-    drawn = [
-        tag(
-            "button",
-            "card chosen" if row["edition"] == target else "card",
-            ui.edition_tag(row["edition"]),
-            ui.word_tag(row["word"], "big long" if len(row["word"]) > 11 else "big"),
-            ui.meter(row["confidence"], "weak" if row["weak"] else ""),
-            tag(
-                "span",
-                "between small quiet",
-                tag("span", "", f"{row['confidence']:.0%}", " weak" if row["weak"] else ""),
-                tag("span", "", f"{row['shared']:,} shared"),
-            ),
-            go={"to": row["edition"], "as": row["word"]},
-            title=f"Occurs {row['count']:,} times, in {ui.plural(row['shared'], 'sentence')} with yours",
-        )
-        for row in best.to_dict("records")
-    ]
-    ui.panel(tag("div", "cards scroll", *drawn), "cards")
-    ui.downloads(lambda: space.translate(word, source, editions, 5), "translations")
-with sentences:
-    alternatives = [
-        tag(
-            "button",
-            "chip chosen" if row.word == translation else "chip",
-            ui.word_tag(row.word),
-            tag("small", "", f"{row.confidence:.0%}"),
-            go={"to": target, "as": row.word},
-        )
-        for row in options.itertuples()
-    ]
-    ui.evidence_panel(
-        [space.query(word, source).basis], source, [translation], target, tag("div", "row", *alternatives)
+    ui.panel(
+        tag("div", "cards scroll", *(card(row, row.edition == target) for row in best.itertuples())), "cards"
     )
+    if related := ui.ask(related_words, word, source):
+        ui.panel(tag("div", "row", tag("span", "quiet", "Related words"), *ui.chips(related)), "related")
+    sampling_note(word, source)
+    ui.downloads(lambda: space.translate(word, source, editions, ANSWERS), "translations")
+with sentences:
+    if chosen.share or chosen.shared:
+        translation = chosen.forms[0] if chosen.word else ""
+        ui.evidence_panel(
+            word, source, translation, target, alternatives(options, chosen.word), title=chosen.word
+        )
+    else:
+        guess = f" “{chosen.word}” is only the nearest word in the space." if chosen.word else ""
+        ui.notice(f"{ui.edition_label(target)} has none of the sentences with “{word}”.{guess}")

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from coco.corpus.corpus import Corpus
 from coco.lexicon.index import index_of
+from coco.lexicon.occurrences import SAMPLE as SAMPLE
 from coco.lexicon.occurrences import Occurrences, find, lexemes_at, occurring
 from coco.lexicon.patterns import is_exact
 from coco.lexicon.renderings import Renderings, render, variants
