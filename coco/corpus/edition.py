@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -38,8 +38,8 @@ class Edition:
 
     def __reduce__(self) -> tuple[type[Edition], tuple[object, ...]]:
         """For a cluster's workers, which cannot read this machine's files."""
-        text = self.read_text()
-        return Edition, (self.vocabulary, self.tokens, self.offsets, self.tokenizer, lambda: text)
+        read_text = partial(pa.concat_arrays, [self.read_text()])
+        return Edition, (self.vocabulary, self.tokens, self.offsets, self.tokenizer, read_text)
 
     @cached_property
     def text(self) -> pa.Array:

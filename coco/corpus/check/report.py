@@ -66,16 +66,17 @@ def check_corpus(corpus: Corpus, editions: Sequence[str] | None = None) -> "pd.D
     return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
 
 
-def checked(corpus: Corpus, editions: Sequence[str] | None = None) -> Corpus:
+def checked(corpus: Corpus, editions: Sequence[str] | None = None, shifts: bool = True) -> Corpus:
     """The corpus without copies and empty editions, with a note on those and on whatever else is amiss.
 
-    With `editions`, only those are examined and changed.
+    With `editions`, only those are examined and changed. `shifts` are the slow part of the search.
     """
     names = corpus.editions if editions is None else list(map(corpus.edition, editions))
     cleaned = without_copies(corpus)
     notes = [*corpus.notes, *(note for note in cleaned.notes[len(corpus.notes) :] if note.edition in names)]
     chosen, details = cleaned.select(names), defaultdict(list)
-    for row in (*_empty(chosen), *_unmatched(cleaned), *_garbled(chosen), *_shifted(cleaned, names)):
+    shifted = _shifted(cleaned, names) if shifts else ()
+    for row in (*_empty(chosen), *_unmatched(cleaned), *_garbled(chosen), *shifted):
         if row["edition"] in names:
             details[row["edition"], row["problem"]].append(row["detail"])
     for (name, problem), found in details.items():
@@ -83,7 +84,7 @@ def checked(corpus: Corpus, editions: Sequence[str] | None = None) -> Corpus:
         notes.append(Note(name, problem, " ".join(found[:2]) + more))
     parts = {**corpus.parts, **chosen.parts}
     parts = {name: part for name, part in parts.items() if len(part.tokens)}
-    return replace(corpus, parts=parts, notes=tuple(dict.fromkeys(notes)))
+    return replace(corpus, parts=parts, notes=tuple({note[:3]: note for note in notes}.values()))
 
 
 def _finding(corpus: Corpus, edition: str, problem: str, rows: np.ndarray, detail: str) -> Row:
