@@ -9,7 +9,6 @@ import streamlit as st
 
 from coco import Corpus, explore
 from coco.corpus import verses
-from coco.explore.concordance import SAMPLE, form_counts, highlight_spans
 from ui import address, spaces
 from ui.display import downloads, heading
 from ui.inputs import choice
@@ -44,7 +43,7 @@ def marked(
     corpus: Corpus, edition: str, text: str, marks: Mapping[str, list[tuple[int, int]]], classes: str = ""
 ) -> Html:
     """A sentence in which each mark's spans of tokens are highlighted."""
-    pieces = highlight_spans(corpus, edition, text[:_LONGEST], marks)
+    pieces = explore.highlight_spans(corpus, edition, text[:_LONGEST], marks)
     return _paragraph(corpus, edition, text, pieces, classes)
 
 
@@ -117,7 +116,7 @@ def evidence_panel(
     line = tag("span", "", word_tag(word), tag("span", "quiet", " → "), answer, " ", edition_tag(target))
     with st.container(border=True, key="evidence"):
         st.components.v2.component("evidence", css=_STYLE, js=_SCRIPT, isolate_styles=False)(
-            key="evidence-script"
+            key="evidence-script", data={}
         )
         panel(
             tag("div", "", heading(line), *more, _forms(word, source, translation, target)), "evidence-title"
@@ -162,7 +161,7 @@ def _forms(word: str, source: str, translation: str, target: str) -> Html:
     """Both words' forms with their counts, folded away. A click asks about that form alone."""
     lists = []
     for query, edition in ((word, source), (translation, target))[: 1 + bool(translation)]:
-        forms, into = spaces.ask(form_counts, query, edition), target if edition == source else source
+        forms, into = spaces.ask(explore.form_counts, query, edition), target if edition == source else source
         chips = [
             tag(
                 "button",
@@ -183,6 +182,8 @@ def _forms(word: str, source: str, translation: str, target: str) -> Html:
 
 def sampling_note(word: str, source: str) -> None:
     """Say so if the word is too common for all its occurrences to be compared."""
-    count = spaces.ask(form_counts, word, source)["count"].sum()
-    if count > SAMPLE:
-        st.caption(f"This word occurs {count:,} times, and is judged on {SAMPLE:,} of them, evenly spread.")
+    count = spaces.ask(explore.form_counts, word, source)["count"].sum()
+    if count > explore.SAMPLE:
+        st.caption(
+            f"This word occurs {count:,} times, and is judged on {explore.SAMPLE:,} of them, evenly spread."
+        )

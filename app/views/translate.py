@@ -6,11 +6,13 @@ import streamlit as st
 import ui
 from coco import CocoError, Space
 from coco.explore.examples import foreign_edition
+from coco.explore.places import place_of
 from coco.explore.related import related_words
 from ui import tag
 from ui.sentences import sampling_note
 
 ANSWERS = 5
+UNGROUPED = 24  # more cards than this are grouped by language family
 
 
 def card(row: Any, chosen: bool) -> ui.Html:
@@ -31,6 +33,15 @@ def card(row: Any, chosen: bool) -> ui.Html:
         go={"to": row.edition, "as": ""},
         title=", ".join(row.forms[:12]),
     )
+
+
+def all_cards(best: pd.DataFrame, target: str) -> ui.Html:
+    families = best.edition.map(lambda edition: place_of(edition).family if len(best) > UNGROUPED else "")
+    drawn = []
+    for family, rows in sorted(best.groupby(families), key=lambda group: -len(group[1])):
+        drawn += [tag("div", "family", f"{family} · {len(rows)}")] if family else []
+        drawn += [card(row, row.edition == target) for row in rows.itertuples()]
+    return tag("div", "cards scroll", *drawn)
 
 
 def alternatives(options: pd.DataFrame, chosen: str) -> ui.Html:
@@ -73,9 +84,7 @@ chosen = (options if picked.empty else picked).iloc[0]
 
 cards, sentences = st.columns([11, 9], gap="medium")
 with cards:
-    ui.panel(
-        tag("div", "cards scroll", *(card(row, row.edition == target) for row in best.itertuples())), "cards"
-    )
+    ui.panel(all_cards(best, target), "cards")
     if related := ui.ask(related_words, word, source):
         ui.panel(tag("div", "row", tag("span", "quiet", "Related words"), *ui.chips(related)), "related")
     sampling_note(word, source)

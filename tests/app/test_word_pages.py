@@ -13,10 +13,10 @@ def test_a_link_opens_the_same_view(visit):
     assert WORD not in app.words
 
 
-def test_a_misspelling_is_called_a_guess(visit):
+def test_a_misspelling_gets_a_suggestion_and_no_answer(visit):
     words = visit("translate", word=WORD + "x").words
-    assert "from its spelling" in words
-    assert spell(9, "deu") in words
+    assert f"Did you mean {WORD}" in words
+    assert spell(9, "deu") not in words
 
 
 def test_round_trip_settings_and_scores(visit):
