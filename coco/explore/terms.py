@@ -1,100 +1,88 @@
-"""The term check: whether an edition renders key terms consistently."""
+"""The term check and the spellings of names, for a space and with the decisions that its folder holds."""
 
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from itertools import chain
+from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
-from coco.explore.concordance import parallel
-from coco.explore.forms import alike
-from coco.explore.renderings import group, link, rows_with_any, usage
+from coco.explore.reviews import printable
+from coco.plumbing.atomic import new_file
 from coco.plumbing.errors import CocoError
-from coco.plumbing.progress import track
+from coco.plumbing.spreadsheet import table_bytes
+from coco.review import term_files
+from coco.review.decisions import read_decisions
+from coco.review.spellings import Spellings
+from coco.review.term_lists import Term, Terms, as_terms, split_renderings
+from coco.review.terms import TermCheck, check, occurrences
 from coco.space.space import Space
 
-MAX_TERMS = 2000
 
+def check_terms(space: Space, terms: Terms | Path, source: str, target: str) -> TermCheck:
+    """How `target` renders each term of `source`, and the sentences that lack that rendering.
 
-class TermCheck(NamedTuple):
-    # A row a term: term, rendering, forms, sentences, rendered, missing, consistency, others, note
-    summary: pd.DataFrame
-    # A row a sentence without the usual rendering: term, rendering, id, source, target, instead
-    missing: pd.DataFrame
+    `terms` is a text such as "grace, faith = Glaube", a list of such lines, a mapping from terms to their
+    approved renderings, or the `Path` of a file. Without approved renderings, the commonest one is expected.
 
-
-def parse_terms(text: str) -> dict[str, list[str]]:
-    """One term a line, with any approved renderings after `=` or a tab: `grace = Gnade, Gunst`."""
-    terms: dict[str, list[str]] = {}
-    for line in text.splitlines():
-        term, _, approved = line.replace("\t", "=", 1).partition("=")
-        renderings = [word.strip() for word in approved.replace("\t", ",").split(",") if word.strip()]
-        for name in [term] if renderings else term.split(","):
-            if name.strip():
-                terms.setdefault(name.strip(), []).extend(renderings)
-    return terms
-
-
-def check_terms(
-    space: Space, terms: Iterable[str] | Mapping[str, list[str]], source: str, target: str
-) -> TermCheck:
-    """How `target` renders each term of `source`, and the sentences where the usual rendering is missing.
-
-    A mapping gives approved renderings, which then stand in for the usual one.
+    >>> summary, missing = explore.check_terms(space, "boat, grace = Gnade", "eng", "deu")
+    >>> summary.rendering.tolist()
+    ['Schiff', 'Gnade']
     """
-    approved = terms if isinstance(terms, Mapping) else {term: [] for term in terms}
-    if not 0 < len(approved) <= MAX_TERMS:
-        raise CocoError(f"Give from 1 to {MAX_TERMS:,} terms, not {len(approved):,}.")
-    (target,) = space.others(source, target)
-    checked = [
-        _check(space, term, approved[term], source, target) for term in track(approved, "Checking terms")
+    source, target = _editions(space, source, target)
+    return check(space.links, listed_terms(terms), source, target, read_decisions(space.folder, target))
+
+
+def name_spellings(space: Space, source: str, target: str) -> pd.DataFrame:
+    """The sentences in which `target` spells a name of `source` unlike elsewhere, inflections aside.
+
+    Columns: name, usual, spelling, id, reference, text, marked, fine.
+    """
+    source, target = _editions(space, source, target)
+    return spellings_with_decisions(space, Spellings(space.links, source, target).table(), target)
+
+
+def spellings_with_decisions(space: Space, table: pd.DataFrame, target: str) -> pd.DataFrame:
+    decisions = read_decisions(space.folder, target)
+    fine = [decisions.are_fine([row.id], [row.text], row.spelling)[0] for row in table.itertuples()]
+    return table.assign(fine=pd.Series(fine, dtype=bool))
+
+
+def save_terms(space: Space, terms: Terms | Path, source: str, target: str, path: str | Path) -> None:
+    """Save a term check's summary as a table or, for `.xml`, as Paratext's term renderings.
+
+    A file called ProjectBiblicalTerms.xml gets the terms and their verses instead.
+    """
+    content = terms_bytes(space, listed_terms(terms), source, target, Path(path).name)
+    with new_file(path) as new:
+        new.write_bytes(content)
+
+
+def terms_bytes(space: Space, terms: list[Term], source: str, target: str, name: str) -> bytes:
+    if name.lower().endswith("biblicalterms.xml"):
+        rows = [occurrences(space.links, term, space.edition(source))[1] for term in terms]
+        return term_files.terms_xml(terms, [[space.corpus.ids[row] for row in found] for found in rows])
+    summary = check_terms(space, terms, source, target).summary
+    if not name.lower().endswith(".xml"):
+        return table_bytes(printable(summary), Path(name).suffix.lower())
+    approved = [
+        term._replace(renderings=split_renderings(text))
+        for term, text in zip(terms, summary.approved, strict=True)
     ]
-    missing = pd.concat([sentences for _, sentences in checked], ignore_index=True)
-    return TermCheck(pd.DataFrame([row for row, _ in checked]), missing)
+    return term_files.renderings_xml(approved, [split_renderings(forms) for forms in summary.forms])
 
 
-def _check(
-    space: Space, term: str, approved: list[str], source: str, target: str
-) -> tuple[dict, pd.DataFrame]:
-    part = space.corpus[target]
-    used = usage(space, [" ".join(space.corpus[source].tokenizer(term))], source)
-    rows, linked = link(space, used, target)
-    found = group(rows, linked)
-    if approved:
-        forms = [" ".join(part.tokenizer(word)) for word in approved]
-        single = [form for form in forms if " " not in form]
-        forms += [word for r in found for word in r.forms if any(alike(form, word) for form in single)]
-    else:
-        forms = found[0].forms if found else []
-    forms = list(dict.fromkeys(forms))
-    absent = ~np.isin(rows, rows_with_any(space, forms, target)) if forms else np.ones(len(rows), bool)
-    # A rare inflection may have no vector, yet it holds the word.
-    stems = [form[: max(4, len(form) - 2)] for form in forms[:3] if len(form) > 3 and " " not in form]
-    for place in np.flatnonzero(absent):
-        absent[place] = not any(stem in word for word in part.sentence(rows[place]) for stem in stems)
-
-    usual = forms[0] if forms else ""
-    instead = np.array(linked, object)[absent]
-    others = group(rows[absent], instead.tolist())
-    summary = {
-        "term": term,
-        "rendering": usual,
-        "forms": ", ".join(forms),
-        "sentences": len(rows),
-        "rendered": int((~absent).sum()),
-        "missing": int(absent.sum()),
-        "consistency": 1 - absent.mean() if len(rows) else np.nan,
-        "others": ", ".join(f"{r.forms[0]} ({len(r.rows)})" for r in others[:4]),
-        "note": _note(space, term, source, len(used.rows), len(rows)),
-    }
-    sentences = parallel(space.corpus, rows[absent], source, target).assign(instead=instead)
-    sentences.insert(0, "rendering", usual)
-    sentences.insert(0, "term", term)
-    return summary, sentences
+def listed_terms(terms: Terms | Path) -> list[Term]:
+    return term_files.read_terms(terms) if isinstance(terms, Path) else as_terms(terms)
 
 
-def _note(space: Space, term: str, source: str, in_source: int, in_both: int) -> str:
-    if not in_source:
-        close = space.suggest(term, source, 3)
-        return "Not in the source text." + (f" Did you mean: {', '.join(close)}?" if close else "")
-    return "" if in_both else "The edition has none of this term's sentences."
+def uploaded_terms(paths: list[Path]) -> list[Term]:
+    """The terms of several files, of which those in XML are one Paratext project's."""
+    project = [path for path in paths if path.suffix.lower() == ".xml"]
+    lists = [term_files.read_terms(path) for path in paths if path not in project]
+    return as_terms(chain(term_files.paratext_terms(project) if project else [], *lists))
+
+
+def _editions(space: Space, source: str, target: str) -> tuple[str, str]:
+    source, target = space.edition(source), space.edition(target)
+    if source == target:
+        raise CocoError(f"The terms and the edition to check are both {source}. Choose two editions.")
+    return source, target

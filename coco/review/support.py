@@ -1,0 +1,184 @@
+"""How well each token of an edition is supported by a reference edition, and the reverse.
+
+An aligner links something even in a wrong sentence, because it learnt from that sentence too. So a token is
+judged only by what its lexeme is linked to in the other sentences.
+"""
+
+from typing import NamedTuple
+
+import numba
+import numpy as np
+
+from coco.alignment.links import Links
+from coco.corpus.languages import language_of
+from coco.lexicon.lexemes import lexemes_of
+
+REFERENCES = 12
+_PRIOR = 2.0  # occurrences without support that every lexeme starts with
+_MOST_ODDS = 4.0  # the most that one token says for its sentence, in nats
+_SHORTEST = 8  # tokens; a shorter sentence is given the chance matches of one this long
+
+
+class Side(NamedTuple):
+    """A value for each token of one of two editions. It is 0 in the sentences that the other lacks."""
+
+    odds: np.ndarray  # log odds that the token translates the other sentence, and is not foreign to it
+    absence: np.ndarray  # from 0 to 1: its lexeme is usually translated, and no such translation is here
+
+
+class Support(NamedTuple):
+    """An edition beside one reference edition."""
+
+    reference: str
+    shared: np.ndarray  # for each sentence: whether both have it
+    ours: Side
+    theirs: Side
+    source: np.ndarray  # the links, as places in the edition's tokens
+    target: np.ndarray  # and in the reference's
+
+
+def token_rows(offsets: np.ndarray) -> np.ndarray:
+    """The sentence of each token."""
+    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+
+
+def choose_references(links: Links, edition: str) -> list[str]:
+    """The editions to compare with: those that cover most of `edition`, in many languages, pivots first."""
+    corpus, present = links.corpus, links.corpus[edition].lengths > 0
+    names = [name for name in dict.fromkeys([*links.pivots, *corpus.editions]) if name != edition]
+    covered = {name: np.count_nonzero(corpus[name].lengths[present]) for name in names}
+    enough = 0.9 * max(covered.values(), default=0)
+    languages = [language_of(name) for name in names]
+
+    def rank(place: int) -> tuple[float, bool, bool]:
+        repeated = languages.index(languages[place]) < place
+        return -min(covered[names[place]], enough), repeated, languages[place] != language_of(edition)
+
+    ranked = [names[place] for place in sorted(range(len(names)), key=rank)]
+    return [name for name in ranked if covered[name]][:REFERENCES]
+
+
+def token_lexemes(links: Links, edition: str) -> np.ndarray:
+    """The lexeme of each token."""
+    return lexemes_of(links, edition).of_form[links.corpus[edition].tokens]
+
+
+def support(links: Links, edition: str, reference: str) -> Support:
+    """Compare two editions in the sentences that both have."""
+    part, other = links.corpus[edition], links.corpus[reference]
+    shared = (part.lengths > 0) & (other.lengths > 0)
+    found = links.between(edition, reference, np.flatnonzero(shared))
+    order = np.argsort(found.probability, kind="stable")  # so that a token's surest link is written last
+    source, target = found.source[order], found.target[order]
+    ours = token_lexemes(links, edition), part.offsets
+    theirs = token_lexemes(links, reference), other.offsets
+    sides = _side(*ours, *theirs, source, target, shared), _side(*theirs, *ours, target, source, shared)
+    return Support(reference, shared, *sides, source, target)
+
+
+def _side(
+    lexemes: np.ndarray,
+    offsets: np.ndarray,
+    others: np.ndarray,
+    other_offsets: np.ndarray,
+    here: np.ndarray,
+    there: np.ndarray,
+    shared: np.ndarray,
+) -> Side:
+    """IBM model 1 against a unigram model. A lexeme that often goes unexplained loses little by it."""
+    rows = token_rows(offsets)
+    judged = shared[rows]
+    partners = np.full(len(lexemes), -1)
+    partners[here] = others[there]
+    places = np.flatnonzero(judged)
+    places = places[np.argsort(lexemes[places], kind="stable")]
+    other_counts = np.bincount(others, shared[token_rows(other_offsets)])
+    expected, present = _leave_one_out(places, lexemes, rows, partners, others, other_offsets, other_counts)
+
+    counts = np.maximum(np.bincount(lexemes, judged)[lexemes], 1)
+    chance = counts * np.maximum(np.diff(other_offsets)[rows], _SHORTEST) / max(len(places), 1)
+    ratio = expected / chance
+
+    def elsewhere(values: np.ndarray) -> np.ndarray:
+        return np.bincount(lexemes, values)[lexemes] - values
+
+    unexplained = 1 - elsewhere(ratio / (ratio + 0.5)) / (counts - 1 + _PRIOR)
+    odds = np.minimum(np.log(ratio + unexplained), _MOST_ODDS)
+    absence = elsewhere((partners >= 0) * 1.0) / (counts - 0.5) * np.maximum(1 - 5 * present, 0)
+    return Side((odds * judged).astype(np.float32), (absence * judged).astype(np.float32))
+
+
+@numba.njit(cache=True, nogil=True)
+def _leave_one_out(
+    places: np.ndarray,
+    lexemes: np.ndarray,
+    rows: np.ndarray,
+    partners: np.ndarray,
+    others: np.ndarray,
+    other_offsets: np.ndarray,
+    other_counts: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Two sums for each token at `places`, which are sorted by lexeme and then by sentence.
+
+    With c(b) the links of the token's lexeme to lexeme b outside its sentence:
+    expected = Σ c(b) / other_counts[b], over the tokens b of the other sentence;
+    present = Σ c(b) / all such links, over the distinct lexemes b of the other sentence.
+    """
+    expected, present = np.zeros(len(lexemes)), np.zeros(len(lexemes))
+    links, seen = np.zeros(len(other_counts)), np.full(len(other_counts), -1)
+    start = 0
+    while start < len(places):
+        end = _run_end(places, lexemes, start, len(places))
+        total = _tally(links, partners, places[start:end], 1)
+        first = start
+        while first < end:
+            last, row = _run_end(places, rows, first, end), rows[places[first]]
+            own = _tally(links, partners, places[first:last], -1)
+            weighted, distinct = 0.0, 0.0
+            for other in others[other_offsets[row] : other_offsets[row + 1]]:
+                weighted += links[other] / other_counts[other]
+                if seen[other] != first:
+                    seen[other] = first
+                    distinct += links[other]
+            for place in places[first:last]:
+                expected[place], present[place] = weighted, distinct / max(total - own, 1)
+            _tally(links, partners, places[first:last], 1)
+            first = last
+        _tally(links, partners, places[start:end], -1)
+        start = end
+    return expected, present
+
+
+@numba.njit(cache=True, nogil=True)
+def _run_end(places: np.ndarray, keys: np.ndarray, start: int, stop: int) -> int:
+    """Where the run of `places` with the same key as the one at `start` ends."""
+    end = start
+    while end < stop and keys[places[end]] == keys[places[start]]:
+        end += 1
+    return end
+
+
+@numba.njit(cache=True, nogil=True)
+def _tally(links: np.ndarray, partners: np.ndarray, places: np.ndarray, step: int) -> int:
+    """Add `step` to `links` at the partner of each of `places`, and count those that have one."""
+    linked = 0
+    for place in places:
+        if partners[place] >= 0:
+            links[partners[place]] += step
+            linked += 1
+    return linked
+
+
+@numba.njit(cache=True, nogil=True)
+def weakest_runs(odds: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each sentence, the run of tokens with the lowest sum of `odds`: minus that sum, and its bounds."""
+    sums, bounds = np.zeros(len(offsets) - 1), np.zeros((len(offsets) - 1, 2), np.int64)
+    for row in range(len(sums)):
+        total, first = 0.0, offsets[row]
+        for place in range(offsets[row], offsets[row + 1]):
+            if total < 0:
+                total, first = 0.0, place
+            total -= odds[place]
+            if total > 0 and total >= sums[row]:
+                sums[row], bounds[row, 0], bounds[row, 1] = total, first, place + 1
+    return sums, bounds
