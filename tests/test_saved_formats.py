@@ -3,8 +3,10 @@
 They come from `cipher_corpus(2, 80, 30)`. The classifier tells whether a text has meaning 0 or meaning 1.
 """
 
+import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import coco
@@ -36,3 +38,41 @@ def test_a_saved_consensus_space_takes_a_new_edition():
 def test_a_saved_classifier_opens():
     model = coco.load_classifier(SAVED / "classifier-1")
     assert model.predict([spell(0, "deu"), spell(1, "deu")], "deu").tolist() == ["zero", "one"]
+
+
+@pytest.mark.parametrize("harm", ["zeroed", "flipped"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "coco-1/vectors",
+        "coco-1/tokens",
+        "coco-1/offsets",
+        *(f"consensus-1/{name}" for name in ("duals", "dual_rows", "dual_scales", "centres", "targets")),
+        "consensus-1/target_rows",
+    ],
+)
+def test_damage_to_format_1_is_named(tmp_path, name, harm):
+    shutil.copytree(SAVED, tmp_path, dirs_exist_ok=True)
+    path = tmp_path / f"{name}.1.npy"
+    content = np.fromfile(path, np.uint8)
+    if harm == "zeroed":
+        content[128:] = 0
+    else:  # the high byte of each number
+        size = np.load(path).itemsize
+        content[127 + size :: size] ^= 0x40
+    content.tofile(path)
+    with pytest.raises(coco.CocoError, match=f"{path.name} is damaged"):
+        coco.load(path.parent).search(TEXTS["eng"][7], "eng", "deu")
+
+
+@pytest.mark.parametrize(
+    ("name", "load"), [("consensus-1", coco.load), ("classifier-1", coco.load_classifier)]
+)
+def test_saving_over_format_1_leaves_only_the_users_files_beside_the_new(tmp_path, name, load):
+    shutil.copytree(SAVED / name, tmp_path / "old")
+    (tmp_path / "old" / "weights-7.parquet").write_text("mine")
+    for folder in ("new", "old"):
+        load(tmp_path / "old").save(tmp_path / folder)
+    assert (tmp_path / "old" / "weights-7.parquet").read_text() == "mine"
+    assert len(list((tmp_path / "old").iterdir())) == len(list((tmp_path / "new").iterdir())) + 1
+    assert load(tmp_path / "old").editions == ["eng", "deu"]

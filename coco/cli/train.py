@@ -8,10 +8,11 @@ from pathlib import Path
 
 import coco
 from coco.cli.options import add_corpus_arguments, add_scheduler_argument, corpus_from
+from coco.cli.output import stages_shown
 from coco.methods import DEFAULT, METHODS
 from coco.plumbing.atomic import check_replaceable, staging
 from coco.plumbing.errors import CocoError
-from coco.plumbing.paths import library
+from coco.plumbing.paths import library, shelve
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +32,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from coco.plumbing.paths import shelve
     from coco.space.storage import MANIFEST
 
     for name, _ in arguments.set:
@@ -39,15 +39,16 @@ def run(arguments: argparse.Namespace) -> None:
             raise CocoError(f"{arguments.method} has no setting {name!r}. See `coco train --help`.")
     if arguments.output:
         check_replaceable(arguments.output, MANIFEST)
-    corpus, settings = corpus_from(arguments), {"seed": arguments.seed} | dict(arguments.set)
-    train = partial(coco.train, corpus, arguments.method, **settings)
-    if folder := arguments.output:
-        editions = train(output=folder).editions
-    else:  # the name is chosen last, since another run may take it meanwhile
-        stem, *_ = [*re.findall(r"[\w-]+", Path(arguments.corpus).resolve().name), "corpus"]
-        with staging(library(), library()) as scratch:
-            editions = train(output=scratch / "space").editions
-            folder = library() / shelve(scratch / "space", f"{stem}-{arguments.method}")
+    with stages_shown():
+        corpus, settings = corpus_from(arguments), {"seed": arguments.seed} | dict(arguments.set)
+        train = partial(coco.train, corpus, arguments.method, **settings)
+        if folder := arguments.output:
+            editions = train(output=folder).editions
+        else:  # the name is chosen last, since another run may take it meanwhile
+            stem, *_ = [*re.findall(r"[\w-]+", Path(arguments.corpus).resolve().name), "corpus"]
+            with staging(library(), library()) as scratch:
+                editions = train(output=scratch / "space").editions
+                folder = library() / shelve(scratch / "space", f"{stem}-{arguments.method}")
     print(f"Saved {len(editions)} editions in {folder}")
 
 

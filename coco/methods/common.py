@@ -1,4 +1,4 @@
-"""What methods have in common: the words kept, the hub edition, and rows stacked across editions."""
+"""What methods have in common: which words get a vector, the hub edition, and rows stacked across editions."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -25,10 +25,13 @@ def trainable(corpus: Corpus) -> Corpus:
     return corpus
 
 
-def kept(edition: Edition, min_count: int) -> int:
+def vocabulary_size(edition: Edition, min_count: int) -> int:
     """How many of the commonest words get a vector: those seen `min_count` times, or all if those are few."""
     frequent = int(np.count_nonzero(edition.counts >= min_count))
     return frequent if frequent >= _FEW else len(edition.counts)
+
+
+kept = vocabulary_size
 
 
 def centred(vectors: np.ndarray) -> np.ndarray:
@@ -42,12 +45,12 @@ def choose_hub(corpus: Corpus, hub: str | None) -> str:
 
 
 def row_spans(corpus: Corpus, min_count: int) -> dict[str, slice]:
-    """Where each edition's kept words lie when all are stacked in order."""
-    ends = np.cumsum([0, *(kept(part, min_count) for part in corpus.parts.values())]).tolist()
+    """Where each edition's words lie when all are stacked in order."""
+    ends = np.cumsum([0, *(vocabulary_size(part, min_count) for part in corpus.parts.values())]).tolist()
     return {name: slice(ends[i], ends[i + 1]) for i, name in enumerate(corpus.editions)}
 
 
 def make_space(corpus: Corpus, vectors: Mapping[str, np.ndarray], settings: Mapping[str, Any]) -> Space:
     """The space of `vectors`, whose rows are each edition's commonest words."""
-    tables = {name: make_word_vectors(part, vectors[name]) for name, part in corpus.parts.items()}
-    return Space(corpus, tables, settings=settings)
+    by_edition = {name: make_word_vectors(part, vectors[name]) for name, part in corpus.parts.items()}
+    return Space(corpus, by_edition, settings=settings)

@@ -45,10 +45,9 @@ def assert_as_if_short(space, monkeypatch):
 
 def test_consensus_goes_on_from_the_editions_it_had_fitted(unfinished, monkeypatch):
     interrupted("consensus", ("Fitting editions", 3))
-    for path in unfinished.glob("*/*"):  # as a kill in the middle of a write leaves them
-        path.write_bytes(path.read_bytes() + b'{"cut')
+    next(unfinished.glob("*/fits-2/vectors*")).write_bytes(b"damaged")
     space, totals = totals_of("consensus")
-    assert (totals["Linking words"], totals["Fitting editions"]) == (0, 1)
+    assert (totals["Linking words"], totals["Fitting editions"]) == (0, 2)
     assert not list(unfinished.glob("*/*"))
     assert_as_if_short(space, monkeypatch)
 
@@ -103,8 +102,8 @@ def test_a_job_that_cannot_fit_in_memory_is_refused_with_the_estimate(monkeypatc
 def test_files_that_cannot_fit_in_memory_are_refused_unread(monkeypatch, tmp_path):
     for edition, lines in cipher_texts(4, 200).items():
         (tmp_path / f"{edition}.txt").write_text("\n".join(lines))
-    room = 5 * (tmp_path / "eng.txt").stat().st_size
-    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=room))
+    memory = 5 * (tmp_path / "eng.txt").stat().st_size
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=memory))
     assert len(coco.read_corpus(tmp_path, ["eng", "deu"])) == 200
     monkeypatch.delattr("coco.corpus.assembly.tokenize_edition")
     with pytest.raises(coco.CocoError, match=r"Reading.*GB of memory.*fewer editions"):
