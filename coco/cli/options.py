@@ -43,11 +43,8 @@ def corpus_from(arguments: Namespace, show_notes: bool = True) -> Corpus:
     corpus = read_corpus(arguments.corpus, arguments.editions, arguments.keep_tokens, arguments.encoding)
     if corpus.credit:
         print(corpus.credit, file=sys.stderr)
-    for note in corpus.notes:
-        if show_notes and note.problem != "verse ranges":
-            print(
-                *(part if part.isprintable() else repr(part) for part in note if part),
-                sep=": ",
-                file=sys.stderr,
-            )
+    if show_notes:
+        from coco.methods.common import say
+
+        say(corpus.notes)
     return corpus

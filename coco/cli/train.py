@@ -40,7 +40,8 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.output:
         check_replaceable(arguments.output, MANIFEST)
     with stages_shown():
-        corpus, settings = corpus_from(arguments), {"seed": arguments.seed} | dict(arguments.set)
+        corpus = corpus_from(arguments, show_notes=False)  # training says them, with its own
+        settings = {"seed": arguments.seed} | dict(arguments.set)
         train = partial(coco.train, corpus, arguments.method, **settings)
         if folder := arguments.output:
             editions = train(output=folder).editions

@@ -12,14 +12,13 @@ from filelock import FileLock
 
 from coco.concepts.concepts import Concepts
 from coco.corpus.corpus import Corpus
-from coco.methods.estimates import ADVICE
+from coco.methods.estimates import ADVICE, LONG
 from coco.plumbing.atomic import writing
 from coco.plumbing.cache import Arrays, digest
 from coco.plumbing.limits import require_disk
 from coco.plumbing.paths import home
 from coco.plumbing.store import recall, remember
 
-LONG = 30_000_000  # tokens; a smaller corpus trains in a few minutes, and in memory
 _PATIENCE = 7 * 24 * 3600  # seconds for which an abandoned run's stages wait
 
 _run: ContextVar[tuple[ExitStack, dict[Path, int]] | None] = ContextVar("run", default=None)

@@ -1,12 +1,13 @@
-"""What methods have in common: which words get a vector, the hub edition, and rows stacked across editions."""
+"""What methods have in common: the text that they train on, their vocabularies, and the hub edition."""
 
-from collections.abc import Mapping
+import logging
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from coco.corpus.check.copies import without_copies
-from coco.corpus.corpus import Corpus
+from coco.corpus.check.report import checked
+from coco.corpus.corpus import Corpus, Note
 from coco.corpus.edition import Edition
 from coco.corpus.languages import default_edition
 from coco.plumbing.errors import CocoError
@@ -14,15 +15,26 @@ from coco.space.space import Space
 from coco.space.vectors import make_word_vectors
 
 _FEW = 100  # words
+_SAID = 40  # notes
+_LOG = logging.getLogger("coco")
 
 
-def trainable(corpus: Corpus) -> Corpus:
-    """The corpus without untranslated copies and empty editions. Two editions must remain."""
-    corpus = without_copies(corpus)
-    corpus = corpus.select(name for name, part in corpus.parts.items() if len(part.tokens))
+def trainable(corpus: Corpus, shifts: bool = False) -> Corpus:
+    """The corpus without untranslated copies and empty editions, and with notes on what is amiss."""
+    corpus = checked(corpus, shifts=shifts)
     if len(corpus.editions) < 2:
+        say(corpus.notes)
         raise CocoError(f"Training needs two editions with text, and this corpus has {len(corpus.editions)}.")
     return corpus
+
+
+def say(notes: Sequence[Note]) -> None:
+    """Log what was left out or found amiss, which shows on standard error unless logging is set up."""
+    for note in notes[:_SAID]:
+        parts = (part if part.isprintable() else repr(part) for part in note[:3] if part)
+        _LOG.warning(": ".join(parts))
+    if len(notes) > _SAID:
+        _LOG.warning(f"The space's left_out table lists these and {len(notes) - _SAID:,} more.")
 
 
 def vocabulary_size(edition: Edition, min_count: int) -> int:

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from coco.corpus.corpus import Corpus
 from coco.methods import DEFAULT, METHODS
 from coco.methods.checkpoints import resumable
-from coco.methods.common import trainable
+from coco.methods.common import say, trainable
 from coco.methods.estimates import ADVICE, memory_bytes, saved_bytes
 from coco.plumbing.atomic import check_replaceable
 from coco.plumbing.errors import CocoError, require_at_least
@@ -28,12 +28,18 @@ def train(
     """Learn a space from `corpus`. `settings` go to the method, whose defaults suit the corpus.
 
     With `output`, the space is saved in that folder. Its disk is then checked before training, and a long run
-    keeps its finished stages until the save has ended well.
+    keeps its finished stages until the save has ended well. Whatever is left out is logged, and listed in
+    `space.left_out`.
+
+    >>> coco.train(corpus.select(["eng", "deu"]), "coco", dimensions=32)
+    <Space: coco, 2 editions, 32 dimensions>
     """
     if not isinstance(corpus, Corpus):
         raise CocoError("train takes a corpus. Read one first, with coco.read_corpus.")
     function = _function(method)
     known = dict(list(inspect.signature(function, eval_str=True).parameters.items())[1:])
+    if "citation" in settings:
+        raise CocoError("The citation setting was removed, because it distorted long words. Leave it out.")
     if unknown := sorted(settings.keys() - known.keys()):
         raise CocoError(f"{method} has no setting {unknown[0]!r}. Its settings are: {', '.join(known)}.")
     for name, value in (settings | {"seed": seed}).items():
@@ -45,12 +51,15 @@ def train(
         check_replaceable(output, MANIFEST)
         needs[Path(output).expanduser().absolute()] = saved_bytes(corpus, method, dimensions)
         require_disk(needs, ADVICE)
-    corpus = trainable(corpus)
+    # The search for shifts would add a tenth to Co+Co's time, so there it waits until someone asks.
+    checked = method == DEFAULT or output is not None
+    corpus = trainable(corpus, shifts=checked)
+    say(corpus.notes)
     with resumable(needs):
         # Methods bring their own threads. BLAS's would compete, and round differently with the core count.
         with threadpool_limits(1, "blas"):
             space = function(corpus, seed=seed, **settings)
-        space = replace(space, method=method, settings={**space.settings, "seed": seed})
+        space = replace(space, method=method, settings={**space.settings, "seed": seed}, checked=checked)
         if output is None:
             return space
         space.save(output)

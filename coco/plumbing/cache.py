@@ -41,7 +41,9 @@ def code_version(module: str) -> str:
 
 
 def version_of(function: Callable[..., Any]) -> str:
-    return version_of(function.func) if isinstance(function, partial) else code_version(function.__module__)
+    if isinstance(function, partial):
+        return version_of(function.func)
+    return code_version(function.__module__ or "builtins")
 
 
 def cache_folder(key: str) -> Path:

@@ -43,7 +43,7 @@ class Unchecked(Record):
                     return False
                 return bool((np.diff(np.bincount(array, minlength=size), append=1) <= 0).all())
             case "dual_scales":
-                return bool(np.isfinite(array).all() and (array > 0).all())
+                return bool(((array > 0) & (array < 1e6)).all())
             case "centres":
                 return bool(np.abs(array).max() <= 1.001 and (array.any() or method != "consensus"))
             case "vectors" | "targets" | "duals":

@@ -110,7 +110,7 @@ def write_space(space: Trained, writer: Writer) -> Manifest:
     return {
         "method": space.method,
         "settings": dict(space.settings),
-        "corpus": about | {"notes": corpus.notes},
+        "corpus": about | {"notes": corpus.notes, "checked": space.checked},
         "editions": editions,
         "tables": writer.write(tables),
         "targets": writer.write(space.targets.to_arrays() if space.targets else {}),
@@ -165,8 +165,8 @@ def read_space(kind: type[S], manifest: Manifest, reader: Reader) -> S:
         name: Saved(record(entry["text"]), partial(_edition, entry["tokenizer"]), entry | origin)
         for name, entry in entries.items()
     }
-    ids, notes = tables["ids"]["id"].to_pylist(), tuple(Note(*note) for note in about["notes"])
-    corpus = Corpus(ids, OnDemand(texts), notes, about["credit"])
+    notes = tuple(Note._make([*note[:3], *map(tuple, note[3:] or [()])][: len(Note._fields)]) for note in about["notes"])
+    corpus = Corpus(tables["ids"]["id"].to_pylist(), OnDemand(texts), notes, about["credit"])
     derived = Derived(sets={(kind, edition): record(at) for kind, edition, at in manifest["derived"]})
     derived.following(corpus.parts).cache_in(_cache(manifest))
     distorted = settings.pop("citation", None) is not None
@@ -191,6 +191,7 @@ def read_space(kind: type[S], manifest: Manifest, reader: Reader) -> S:
         lambda: Concepts(tables["concepts"]) if "concepts" in tables else None,
         derived,
         reader.folder,
+        about.get("checked", False),
     )
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -12,9 +12,9 @@ import numpy as np
 
 from coco.alignment.links import Links
 from coco.concepts.concepts import Concepts
-from coco.corpus.corpus import Corpus, Note
+from coco.corpus.corpus import Corpus
 from coco.corpus.languages import find_edition
-from coco.plumbing.derived import Derived
+from coco.plumbing.derived import Arrays, Derived
 from coco.plumbing.errors import CocoError
 from coco.space.targets import Targets
 from coco.space.vectors import WordVectors
@@ -37,6 +37,7 @@ class Trained:
     read_concepts: Callable[[], Concepts | None] = lambda: None
     derived: Derived = field(default_factory=Derived)  # links and lexemes
     folder: Path | None = None  # from which the space was loaded
+    checked: bool = False  # whether the corpus's notes hold all that the corpus check finds
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "derived", self.derived.following(self.corpus.parts))
@@ -45,7 +46,7 @@ class Trained:
         """For other processes and machines, which get every value and no open file."""
         concepts = partial(_given, self.concepts)
         values = self.corpus, self.by_edition, self.method, self.settings, self.targets
-        return type(self), (*values, concepts, self.derived, self.folder)
+        return type(self), (*values, concepts, self.derived, self.folder, self.checked)
 
     def __deepcopy__(self, memo: object) -> Self:
         """A space never changes, so scikit-learn's `clone` need not copy it."""
@@ -76,7 +77,16 @@ class Trained:
         """
         import pandas as pd
 
-        return pd.DataFrame(list(self.corpus.notes), columns=list(Note._fields), dtype=str)
+        from coco.corpus.check.report import checked
+
+        def check() -> Arrays:
+            found = checked(replace(self.corpus, notes=()))
+            return {"notes": np.array([note[:3] for note in found.notes], str).reshape(-1, 3)}
+
+        notes = [note[:3] for note in self.corpus.notes]
+        if not self.checked:
+            notes += map(tuple, self.derived.get("findings", "", check)["notes"].tolist())
+        return pd.DataFrame(list(dict.fromkeys(notes)), columns=["edition", "problem", "detail"], dtype=str)
 
     def edition(self, name: str) -> str:
         """The full name of the edition that `name` stands for."""

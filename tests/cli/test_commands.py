@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -81,6 +82,7 @@ def test_training_without_a_folder_never_replaces_a_saved_space(run):
         ("translate space a --from xyz", "eng, deu"),
         ("translate nowhere a --from eng", "nowhere is not a saved space"),
         ("train corpus -o corpus", "left alone"),
+        ("train corpus --set citation=0", "citation setting was removed"),
         ("train corpus --set size=3", "no setting 'size'"),
         ("train corpus --set dimensions=many", "dimensions must be a whole number"),
         ("train corpus --set dimensions=2.5", "dimensions must be a whole number"),
@@ -91,6 +93,18 @@ def test_training_without_a_folder_never_replaces_a_saved_space(run):
 )
 def test_bad_input_gets_a_sentence(run, arguments, cause):
     assert cause in run(*arguments.split(), status=1)
+
+
+def test_redirected_training_prints_a_line_a_stage(run):
+    lines = run("train", "corpus", "-o", "stages", "--set", "dimensions=8").splitlines()
+    assert (lines.count("Fitting editions..."), lines.count("Saving...")) == (1, 1)
+
+
+def test_a_pipe_that_is_not_utf_8_loses_no_letter(tmp_path):
+    (tmp_path / "水.txt").write_text("水", encoding="utf-8")
+    command = [sys.executable, "-m", "coco", "check", str(tmp_path)]
+    done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "水" in done.stdout.decode()
 
 
 def test_ctrl_c_leaves_nothing(run, folder, monkeypatch):

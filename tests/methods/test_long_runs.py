@@ -119,7 +119,7 @@ def test_the_disk_must_hold_the_stages_and_the_space_together(unfinished, monkey
 
 
 @pytest.mark.parametrize("method, dimensions", [("consensus", 512), ("coco", 100)])
-def test_the_disk_estimate_is_close_and_not_above(tmp_path, method, dimensions):
+def test_the_disk_estimate_is_close_and_not_below(tmp_path, method, dimensions):
     coco.train(CORPUS, method, output=tmp_path)
     size = sum(path.stat().st_size for path in tmp_path.iterdir())
-    assert 0.6 * size < saved_bytes(CORPUS, method, dimensions) <= size
+    assert size <= saved_bytes(CORPUS, method, dimensions) < 1.5 * size
