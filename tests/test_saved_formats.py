@@ -16,7 +16,7 @@ SAVED = Path(__file__).parent / "saved"
 TEXTS = cipher_texts(3, 80, 30)
 
 
-@pytest.mark.parametrize("name", ["consensus-1", "coco-1"])
+@pytest.mark.parametrize("name", ["consensus-1", "coco-1", "consensus-2", "coco-2"])
 def test_a_saved_space_opens_whole(name):
     space = coco.load(SAVED / name)
     assert accuracy(space, meanings=range(20)) == 1
@@ -24,19 +24,22 @@ def test_a_saved_space_opens_whole(name):
     assert space.search(TEXTS["eng"][7], "eng", "deu", k=1).text[0] == TEXTS["deu"][7]
 
 
-def test_saved_concepts_open():
-    concepts = coco.load(SAVED / "coco-1").concepts
+@pytest.mark.parametrize("version", [1, 2])
+def test_saved_concepts_open(version):
+    concepts = coco.load(SAVED / f"coco-{version}").concepts
     best = concepts.search(spell(3, "eng"), "eng", max_ngram=1).concept[0]
     assert concepts.members(best).text.tolist() == [spell(3, "eng"), spell(3, "deu")]
 
 
-def test_a_saved_consensus_space_takes_a_new_edition():
-    larger = coco.add_edition(coco.load(SAVED / "consensus-1"), coco.Corpus.from_texts({"fra": TEXTS["fra"]}))
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_saved_consensus_space_takes_a_new_edition(version):
+    larger = coco.add_edition(coco.load(SAVED / f"consensus-{version}"), coco.Corpus.from_texts({"fra": TEXTS["fra"]}))
     assert accuracy(larger, target="fra", meanings=range(20)) == 1
 
 
-def test_a_saved_classifier_opens():
-    model = coco.load_classifier(SAVED / "classifier-1")
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_saved_classifier_opens(version):
+    model = coco.load_classifier(SAVED / f"classifier-{version}")
     assert model.predict([spell(0, "deu"), spell(1, "deu")], "deu").tolist() == ["zero", "one"]
 
 
