@@ -116,10 +116,9 @@ class Reader:
 class Record(Mapping[str, Any]):
     """Saved arrays and tables by name. Each is checked when it is first asked for."""
 
-    reusable = True  # whether another save may refer to its files
-
-    def __init__(self, reader: Reader, places: Places) -> None:
+    def __init__(self, reader: Reader, places: Places, reusable: bool = True) -> None:
         self.reader, self.places = reader, places
+        self.reusable = reusable  # whether a save may take over its files as they are
 
     def __reduce__(self) -> tuple[type, tuple[dict[str, Any]]]:
         """Another machine cannot read these files, so it gets the values."""
@@ -147,10 +146,11 @@ class Writer:
     def __init__(self, new: Path, target: Path) -> None:
         self.new, self.target = new, target
         numbers = (re.search(r"\.(\d+)\.(npy|parquet)$", path.name) for path in target.iterdir())
-        self._number = self._last = 1 + max((int(found[1]) for found in numbers if found), default=0)
+        self._number = 1 + max((int(found[1]) for found in numbers if found), default=0)
         self._open = ExitStack()
         self._tables: dict[str, tuple[pq.ParquetWriter, Iterator[int]]] = {}
         self._arrays: dict[str, list[tuple[str, tuple[int, ...]]]] = {}
+        self._parts: dict[tuple[Reader, str], int] = {}  # the new number of each part that is copied
         self._copies: dict[tuple[Reader, str], str] = {}
 
     def write(self, values: Mapping[str, Any], prefix: str = "") -> Places:
@@ -191,8 +191,9 @@ class Writer:
         if (reader, name) not in self._copies:
             copy = name
             if not reader.still_at(name, self.target):
-                self._last += 1
-                copy = re.sub(r"\.\d+\.", f".{self._last}.", name)
+                stem, part, suffix = name.split(".")
+                number = self._parts.setdefault((reader, part), self._number + len(self._parts) + 1)
+                copy = f"{stem}.{number}.{suffix}"
                 content = reader.content(name)
                 with open(self.new / copy, "wb") as file:
                     for start in range(0, len(content), 2**26):

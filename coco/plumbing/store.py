@@ -108,14 +108,14 @@ def _remove_if_empty(folder: Path) -> None:
         folder.rmdir()
 
 
-_RESULT = Store("result", 1)
+_RESULT = Store("result", 1)  # not reusable, or a space would be saved as thousands of small files
 
 
 def recall(folder: Path) -> Record | None:
     """The result that `remember` put in `folder`; None if there is none, or it is damaged."""
     with suppress(CocoError), reading(folder):
         manifest, reader = _RESULT.open(folder)
-        record = Record(reader, manifest["record"])
+        record = Record(reader, manifest["record"], reusable=False)
         list(record.values())  # verifies the checksums
         return record
     return None
@@ -126,4 +126,4 @@ def remember(folder: Path, result: Mapping[str, Any]) -> Record:
     with _RESULT.locked(folder):
         _RESULT.save(folder, lambda writer: {"record": writer.write(dict(result))})
         manifest, reader = _RESULT.open(folder)
-    return Record(reader, manifest["record"])
+    return Record(reader, manifest["record"], reusable=False)

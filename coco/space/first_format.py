@@ -13,10 +13,8 @@ _EVERY_WORD_TRAINED = ("consensus", "coco", "sid", "cid")  # other methods may l
 class Unchecked(Record):
     """A record whose arrays are given as [file, first row, end]."""
 
-    reusable = False
-
     def __init__(self, reader: Reader, places: Places, manifest: Manifest) -> None:
-        super().__init__(reader, places)
+        super().__init__(reader, places, reusable=False)
         self.manifest = manifest
 
     def __getitem__(self, name: str) -> Any:

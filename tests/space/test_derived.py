@@ -99,3 +99,12 @@ def test_another_corpus_never_gets_stale_arrays(space, tmp_path, loaded):
 def test_a_long_run_keeps_its_sets_on_disk_and_finds_them_again(tmp_path):
     assert not Derived(tmp_path).get("odd", "eng", SAMPLE.copy)["turned"].flags.writeable
     np.testing.assert_equal(dict(Derived(tmp_path).get("odd", "eng", never)), SAMPLE)
+
+
+def test_cached_sets_are_saved_in_shared_files(space, tmp_path):
+    space.save(tmp_path / "space")
+    loaded = coco.load(tmp_path / "space")
+    for edition in loaded.editions:
+        loaded.derived.get("odd", edition, SAMPLE.copy)
+    loaded.save(tmp_path / "space")
+    assert len(list(tmp_path.glob("space/*names*"))) == 1
