@@ -33,7 +33,9 @@ def test_saved_concepts_open(version):
 
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_saved_consensus_space_takes_a_new_edition(version):
-    larger = coco.add_edition(coco.load(SAVED / f"consensus-{version}"), coco.Corpus.from_texts({"fra": TEXTS["fra"]}))
+    larger = coco.add_edition(
+        coco.load(SAVED / f"consensus-{version}"), coco.Corpus.from_texts({"fra": TEXTS["fra"]})
+    )
     assert accuracy(larger, target="fra", meanings=range(20)) == 1
 
 

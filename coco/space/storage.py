@@ -165,7 +165,7 @@ def read_space(kind: type[S], manifest: Manifest, reader: Reader) -> S:
         name: Saved(record(entry["text"]), partial(_edition, entry["tokenizer"]), entry | origin)
         for name, entry in entries.items()
     }
-    notes = tuple(Note._make([*note[:3], *map(tuple, note[3:] or [()])][: len(Note._fields)]) for note in about["notes"])
+    notes = tuple(Note(*note[:3], *map(tuple, note[3:])) for note in about["notes"])
     corpus = Corpus(tables["ids"]["id"].to_pylist(), OnDemand(texts), notes, about["credit"])
     derived = Derived(sets={(kind, edition): record(at) for kind, edition, at in manifest["derived"]})
     derived.following(corpus.parts).cache_in(_cache(manifest))
