@@ -9,7 +9,8 @@ REGRESSION_SENTENCES = 60_000  # consensus samples a larger corpus for its regre
 ADVICE = "Use fewer editions, sentences or dimensions"
 _LIBRARIES = 400_000_000
 _FITTING = 40  # for each token of the longest edition, while two are aligned and fitted
-_LINKS = 12  # for each token
+_LINKS = 8  # for each token
+_CONCEPTS = 5  # for each token
 _MARGIN = 1.35  # the arrays counted here came to between 78% and 97% of four measured peaks
 _WORD = 80  # for its spelling, its count and the working arrays with a row for each
 
@@ -45,7 +46,8 @@ def saved_bytes(corpus: Corpus, method: str, dimensions: int) -> int:
     """The whole space on disk, where text is packed to less than half."""
     targets = 2 * dimensions * min(len(corpus), REGRESSION_SENTENCES) if method == "consensus" else 0
     text = _token_bytes(corpus) + _text_bytes(corpus) // 2
-    return vector_bytes(corpus, method, dimensions) + targets + text
+    concepts = _CONCEPTS * _tokens(corpus) if method in ("coco", "cid") else 0
+    return vector_bytes(corpus, method, dimensions) + targets + text + concepts
 
 
 def memory_bytes(corpus: Corpus, method: str, dimensions: int) -> int:

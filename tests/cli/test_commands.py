@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -38,10 +39,8 @@ def run(folder, capsys, monkeypatch):
 
 
 def test_translate(run):
-    assert run("translate", "space", WORD.upper(), "--from", "English").split()[7:9] == [
-        "deu",
-        spell(7, "deu"),
-    ]
+    best = run("translate", "space", WORD.upper(), "--from", "English").splitlines()[1]
+    assert best.split()[:2] == ["deu", spell(7, "deu")]
     assert f"read like {WORD!r}" in run("translate", "space", WORD + "s", "--from", "eng")
 
 
@@ -55,7 +54,9 @@ def test_add(run):
     assert coco.load("space").editions == ["eng", "deu"]
 
 
-@pytest.mark.parametrize(("name", "read"), [("words.csv", pd.read_csv), ("words.xlsx", pd.read_excel)])
+@pytest.mark.parametrize(
+    ("name", "read"), [("words.csv", pd.read_csv), ("words.xlsx", partial(pd.read_excel, engine="openpyxl"))]
+)
 def test_export_a_glossary(run, name, read):
     run("export", "space", "-o", name, "--from", "eng", "--to", "deu")
     row = read(name).set_index("source").loc[WORD]

@@ -111,9 +111,12 @@ def test_files_that_cannot_fit_in_memory_are_refused_unread(monkeypatch, tmp_pat
 
 
 def test_the_disk_must_hold_the_stages_and_the_space_together(unfinished, monkeypatch, tmp_path):
+    def before_training(label, *_):
+        assert label not in ("Linking words", "Fitting editions")
+
     free = 1.3 * saved_bytes(CORPUS, "consensus", 512)
     monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=free))
-    with reporting(pytest.fail), pytest.raises(coco.CocoError, match=r"GB free.*another disk"):
+    with reporting(before_training), pytest.raises(coco.CocoError, match=r"GB free.*another disk"):
         coco.train(CORPUS, output=tmp_path / "new" / "space")
     assert coco.train(CORPUS, output=tmp_path / "new" / "space", dimensions=64).dimensions == 64
 
