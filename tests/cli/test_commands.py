@@ -41,7 +41,7 @@ def run(folder, capsys, monkeypatch):
 def test_translate(run):
     best = run("translate", "space", WORD.upper(), "--from", "English").splitlines()[1]
     assert best.split()[:2] == ["deu", spell(7, "deu")]
-    assert f"read like {WORD!r}" in run("translate", "space", WORD + "s", "--from", "eng")
+    assert f"Did you mean: {WORD}?" in run("translate", "space", WORD + "s", "--from", "eng", status=1)
 
 
 def test_search(run):
