@@ -2,8 +2,8 @@
 
     python benchmarks/lexemes.py SPACE DEMO_SPACE FOLDER
 
-FOLDER holds `lemmas-EDITION.tsv.gz` (form, lemma) for editions of SPACE, `dictionary.tsv` (edition, english,
-translation) and `fields.tsv` (English headwords under `word`).
+FOLDER holds `lemmas-EDITION.tsv.gz` (form, lemma) for editions of SPACE, and `dictionary.tsv` (edition,
+english, translation).
 Each language is also scored by networks that were fitted without it.
 """
 
@@ -20,10 +20,11 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 import coco
+from english_lemmas import english_lemmas
 from coco.alignment.links import Links
-from coco.corpus.languages import language_of
+from coco.corpus.languages import default_edition, language_of
 from coco.lexicon import networks
-from coco.lexicon.lexemes import by_pivot_lexeme, foreign_profiles, groups_and_evidence
+from coco.lexicon.lexemes import by_pivot_lexeme, foreign_profiles, groups_and_evidence, pivot_forms
 from coco.lexicon.pairs import Pairs, candidate_pairs, spellings_of, strongest_partners
 
 WEIGHTS = Path(__file__).parent.parent / "data" / "lexeme-weights.json"
@@ -112,7 +113,7 @@ def fit_pairs(links: Links, lemmas: dict[str, pd.DataFrame], held_out: bool) -> 
     for edition, table in lemmas.items():
         part, profiles = links.corpus[edition], foreign_profiles(links, edition)
         numbers[edition] = lemma = pd.factorize(table.set_index("form")["lemma"].reindex(part.words))[0]
-        one = profiles[:, : len(links.corpus[links.pivots[0]].words)]
+        one = profiles[:, -len(links.corpus[links.pivots[-1]].words) :]
         examples[edition] = [
             pair_examples(
                 candidate_pairs(spellings_of(part.words), strongest_partners(seen), part.counts), lemma, size
@@ -121,7 +122,7 @@ def fit_pairs(links: Links, lemmas: dict[str, pd.DataFrame], held_out: bool) -> 
         ]
     fit_same_word([found for edition in lemmas for found in examples[edition]])
     for edition, lemma in numbers.items():
-        part, profiles = links.corpus[edition], by_pivot_lexeme(links, foreign_profiles(links, edition))
+        part, profiles = links.corpus[edition], by_pivot_lexeme(foreign_profiles(links, edition), pivot_forms(links)["home"])
         pairs = candidate_pairs(spellings_of(part.words), strongest_partners(profiles), part.counts)
         examples[edition].append(pair_examples(pairs, lemma, 30_000))
     for without in [*(lemmas if held_out else []), None]:
@@ -160,13 +161,15 @@ def fit_headwords(listed: list[tuple[Links, str, set[str]]], held_out: bool) -> 
 
 def fit_all(links: Links, demo: Links, folder: Path, held_out: bool) -> None:
     lemmas = {path.name[7:-7]: read(path) for path in sorted(folder.glob("lemmas-*.tsv.gz"))}
+    english = default_edition(links.corpus.editions)
+    lemmas[english] = pd.DataFrame(english_lemmas(links.corpus[english].words).items(), columns=["form", "lemma"])
     words = {
         language_of(str(e)): set(rows.translation)
         for e, rows in read(folder / "dictionary.tsv").groupby("edition")
     }
     words |= {language_of(edition): set(table.lemma) for edition, table in lemmas.items()}
     listed = [(links, links.corpus.edition(language), found) for language, found in words.items()]
-    listed.append((demo, "eng-web", set(read(folder / "fields.tsv").word)))
+    listed.append((demo, "eng-web", set(english_lemmas(demo.corpus["eng-web"].words).values())))
     for language, entries in (
         read(WEIGHTS.with_name("dictionary.tsv"))[::2].drop(columns=["eng", "vie"]).items()
     ):

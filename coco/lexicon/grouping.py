@@ -8,6 +8,7 @@ from coco.lexicon.pairs import Partners, cosine, cosines, strongest_partners
 
 _UNSEEN = 0.2  # how far pairs that were never candidates count against joining two groups
 _UNLIKE = 0.25  # common forms whose links have a lower cosine are different words; rare ones get leeway
+_REGULAR = 0.75  # but spelling alone joins those that are this sure
 _ATTESTED = 8  # occurrences from which links are trusted over spelling
 
 
@@ -81,7 +82,7 @@ def _merge(
             if total / seen * (seen / (size[small] * size[large])) ** _UNSEEN < bar:
                 continue
             one, two = first[small], first[large]
-            if cosine(partners, one, two) < min(least_cosine[one], least_cosine[two]):
+            if bar < _REGULAR and cosine(partners, one, two) < min(least_cosine[one], least_cosine[two]):
                 continue
             for _ in range(size[small]):
                 home[form], form = large, following[form]

@@ -12,7 +12,7 @@ from coco.corpus.languages import language_of
 from coco.lexicon.grouping import group, join_irregular
 from coco.lexicon.headwords import headword_evidence
 from coco.lexicon.networks import log_odds
-from coco.lexicon.pairs import candidate_pairs, spellings_of, strongest_partners
+from coco.lexicon.pairs import Pairs, Spellings, candidate_pairs, spellings_of, strongest_partners
 from coco.plumbing.derived import Arrays
 
 _LEAST = 0.42  # the mean probability of being one word at which two groups of forms are joined
@@ -55,19 +55,26 @@ def _learn(links: Links, edition: str) -> Arrays:
 
 def groups_and_evidence(links: Links, edition: str) -> tuple[np.ndarray, np.ndarray]:
     """Each form's group, and the evidence that it is the group's headword."""
-    part, by_form = links.corpus[edition], foreign_profiles(links, edition)
-    spellings, by_lexeme = spellings_of(part.words), by_pivot_lexeme(links, by_form)
+    part, by_form, pivots = links.corpus[edition], foreign_profiles(links, edition), pivot_forms(links)
+    spellings = spellings_of(part.words)
+    home, pairs = _groups(spellings, part.counts, by_form, pivots["home"], _LEAST)
+    bare = by_form @ pivots["affixes"] / (by_form.sum(axis=1) + 1)
+    return home, headword_evidence(part, spellings, pairs, home, bare)
+
+
+def _groups(
+    spellings: Spellings, counts: np.ndarray, by_form: csr_array, pivot_home: np.ndarray, least: float
+) -> tuple[np.ndarray, Pairs]:
+    by_lexeme = by_pivot_lexeme(by_form, pivot_home)
     partners = strongest_partners(by_lexeme)
-    pairs = candidate_pairs(spellings, partners, part.counts)
+    pairs = candidate_pairs(spellings, partners, counts)
     chance = expit(log_odds("pair", pairs.evidence))
     # Where words inflect at the front too, paradigms are vast, and any two forms of one are further apart.
     initials = spellings.letters.take(spellings.offsets[pairs.forms[:, chance > 0.5]], mode="clip")
     prefixing = np.count_nonzero(initials[0] != initials[1]) / (initials.shape[1] + 100)
-    home = group(pairs.forms, chance, partners, part.counts, _LEAST * (1 - min(prefixing, 0.35)))
+    home = group(pairs.forms, chance, partners, counts, least * (1 - min(prefixing, 0.35)))
     near = (chance > 0.2) & (pairs.overlap > 0.5)
-    home = join_irregular(home, pairs.forms[:, near], chance[near], [by_lexeme, by_form], part.counts)
-    bare = by_form @ _pivot_forms(links)["affixes"] / (by_form.sum(axis=1) + 1)
-    return home, headword_evidence(part, spellings, pairs, home, bare)
+    return join_irregular(home, pairs.forms[:, near], chance[near], [by_lexeme, by_form], counts), pairs
 
 
 def foreign_profiles(links: Links, edition: str) -> csr_array:
@@ -84,28 +91,27 @@ def foreign_profiles(links: Links, edition: str) -> csr_array:
     return profiles
 
 
-def by_pivot_lexeme(links: Links, profiles: csr_array) -> csr_array:
+def by_pivot_lexeme(profiles: csr_array, home: np.ndarray) -> csr_array:
     """Add up the columns of each pivot word's forms, so that links to `love` and `loved` are alike."""
-    home = _pivot_forms(links)["home"]
     cells = np.ones(len(home), np.float32), home, np.arange(len(home) + 1)
     return profiles @ csr_array(cells, (len(home), len(home)))
 
 
-def _pivot_forms(links: Links) -> Arrays:
-    """A first, generous grouping of the pivots' forms, and how much longer each is than its group's mean."""
+def pivot_forms(links: Links) -> Arrays:
+    """A generous grouping of the pivots' forms, and how much longer each is than its group's mean.
+
+    Each pivot is grouped by its links to the others, so they take turns to improve.
+    """
 
     def learn() -> Arrays:
-        homes: list[np.ndarray] = []
-        lengths = []
-        for pivot in links.pivots:
-            part = links.corpus[pivot]
-            spellings = spellings_of(part.words)
-            partners = strongest_partners(foreign_profiles(links, pivot))
-            pairs = candidate_pairs(spellings, partners, part.counts)
-            chance = expit(log_odds("pair", pairs.evidence))
-            homes.append(group(pairs.forms, chance, partners, part.counts, _LEAST / 2) + sum(map(len, homes)))
-            lengths.append(np.diff(spellings.offsets))
-        home, length = np.concatenate(homes), np.concatenate(lengths)
+        parts = [links.corpus[pivot] for pivot in links.pivots]
+        spellings = [spellings_of(part.words) for part in parts]
+        profiles = [foreign_profiles(links, pivot) for pivot in links.pivots]
+        length = np.concatenate([np.diff(own.offsets) for own in spellings])
+        home, firsts = np.arange(len(length)), np.cumsum([0, *(len(part.words) for part in parts)])
+        for turn in [*range(len(parts))] * 2:
+            found, _ = _groups(spellings[turn], parts[turn].counts, profiles[turn], home, _LEAST / 2)
+            home[firsts[turn] : firsts[turn + 1]] = firsts[turn] + found
         affixes = length - np.bincount(home, length)[home] / np.bincount(home)[home]
         return {"home": home.astype(np.int32), "affixes": affixes.clip(-2, 2).astype(np.float32)}
 
