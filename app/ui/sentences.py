@@ -1,6 +1,6 @@
 """Parallel sentences, with words highlighted."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from zlib import crc32
 
@@ -87,21 +87,6 @@ def pager(rows: int, key: str, size: int = PAGE) -> None:
     if rows > size:
         st.session_state[name] = _page(rows, key, size)
         st.pagination(-(-rows // size), key=name, max_visible_pages=5, on_change=turned)
-
-
-def pairs(
-    rows: pd.DataFrame, source: str, words: Sequence[str], target: str, translations: Sequence[str], key: str
-) -> None:
-    """A table of id, source, target and instead, a page at a time."""
-    corpus = spaces.space().corpus
-    key = f"{key}-{words[0]}-{translations[0]}-{target}-{len(rows)}"
-    cards = []
-    for row in page_of(rows, key).itertuples():
-        here = sentence(corpus, source, row.source, {"hit": words, "other": [row.instead]}, "source")
-        there = sentence(corpus, target, row.target, {"hit": translations, "other": [row.instead]})
-        cards.append(tag("div", "pair", reference(row.id), here, there))
-    show(tag("div", "pairs", *cards) if cards else tag("p", "quiet", "There are no such sentences."))
-    pager(len(rows), key)
 
 
 def evidence_panel(

@@ -12,7 +12,7 @@ from coco.corpus.edition import Edition, gather
 from coco.lexicon.lexemes import Lexemes, lexemes_of
 
 _BIGRAM_TOKENS = 500_000  # of a larger edition, evenly spread sentences of about this many tokens are read
-_OPEN = 0.03  # a grammar word stands beside at least this share of all lexemes
+_OPEN = 0.03  # a word that stands beside this share of all lexemes goes with all kinds of words
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +100,7 @@ class Index:
         return np.array([self.bigrams.sum(axis=1), self.bigrams.sum(axis=0)])
 
     @cached_property
-    def grammar(self) -> np.ndarray:
+    def varied(self) -> np.ndarray:
         """2 × lexemes: whether all kinds of words follow each, as they do an article, and precede it."""
         following = np.diff(self.bigrams.indptr)
         preceding = np.bincount(self.bigrams.indices, minlength=len(following))

@@ -1,8 +1,9 @@
 """From the links of a word to the whole of what renders it: `Giê-ru-sa-lem`, where a link reaches `ru`.
 
 A rendering starts as the best linked token. It takes in a neighbouring lexeme that stands there in most of
-its sentences and translates nothing else in them. It may pass over a grammar word, but ends in one only if
-that makes another word of it: `đức tin` is faith and `tin` is news, whereas `la foi` is just `foi`.
+its sentences and translates nothing else in them. It may pass over a word that goes with all kinds of others,
+but ends in one only if that makes another word of it: `sự sống` is life and `sống` is to live, whereas
+`la foi` is just `foi`.
 
 All occurrences grow at once, each in a window of tokens with the best linked one in the middle.
 """
@@ -14,16 +15,16 @@ import numpy as np
 from coco.lexicon.index import Index
 
 REACH = 6  # tokens that a rendering may gain on either side
-UNCLAIMED = 0.75  # the vote of a neighbour without a link; one that is linked with the word has 1
-_MAJORITY = 0.6  # of a rendering's occurrences, must vote for a neighbour
-_TELLING = 2  # a grammar word belongs if it is this many times as usual here as beside the lexeme elsewhere
+OWN, UNCLAIMED, CLAIMED = 1.0, 0.9, 0.4  # a neighbour's vote, by its link: to the word, none, to another
+_MAJORITY = 0.55  # of a rendering's occurrences, must vote for a neighbour
+_GRAMMAR = 0.005  # of the text; a commoner word that goes with all kinds of others is a grammar word
 
 
 class Windows(NamedTuple):
     """Occurrences × tokens."""
 
     lexemes: np.ndarray  # -1 outside the sentence
-    votes: np.ndarray  # for taking the token in: 0 if it is linked with another word
+    votes: np.ndarray  # for taking the token in
     term: np.ndarray  # of each occurrence
 
 
@@ -43,7 +44,7 @@ def whole_spans(
     for _ in range(REACH):
         before = reached.copy()
         for side in (0, 1):
-            grown, ends = _grow(index, windows, keys(*reached), reached[side] - 1 + side, side)
+            grown, ends = _grow(index, windows, keys(*reached), reached, side)
             reached[side, grown] += 2 * side - 1
             whole[side, ends] = reached[side, ends]
         if (reached == before).all():
@@ -63,25 +64,35 @@ def whole_spans(
 
 
 def _grow(
-    index: Index, windows: Windows, keys: np.ndarray, column: np.ndarray, side: int
+    index: Index, windows: Windows, keys: np.ndarray, spans: np.ndarray, side: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The occurrences that take in the token at `column`, on the left (side 0) or the right, and those of
-    them that may end there."""
-    each = np.arange(len(keys))
+    """The occurrences that take in the token to the left (side 0) or right, and those that may end there."""
+    each, column = np.arange(len(keys)), spans[side] - 1 + side
     neighbour = windows.lexemes[each, column]
     _, group, sizes = np.unique(keys, return_inverse=True, return_counts=True)
     _, pair, together = np.unique(
         group * (len(index.counts) + 1) + neighbour, return_inverse=True, return_counts=True
     )
     votes = np.bincount(pair, windows.votes[each, column])
-    grown = np.flatnonzero(votes[pair] > _MAJORITY * (sizes[group] + 0.5))
+    grown = np.flatnonzero(votes[pair] > _MAJORITY * (sizes[group] + 0.7))
     if not len(grown):
         return grown, grown
     neighbour, edge = neighbour[grown], windows.lexemes[grown, column[grown] + 1 - 2 * side]
     beside = index.bigrams[(neighbour, edge) if side == 0 else (edge, neighbour)]
     elsewhere = (beside + 1) / (index.bigram_totals[1 - side, edge] + 1)
-    here = (together[pair[grown]] - 2) / sizes[group[grown]]
-    return grown, grown[~index.grammar[side, neighbour] | (here >= _TELLING * elsewhere)]
+    size = sizes[group[grown]]
+    here, single = together[pair[grown]] / size, spans[1, grown] - spans[0, grown] == 1
+    gain = (here - 2 / size) / elsewhere
+    linked = np.bincount(pair, windows.votes[each, column] == OWN)[pair[grown]] > size / 2
+    belongs = np.select(
+        [~index.varied[side, neighbour], index.counts[neighbour] < _GRAMMAR * len(index.part.tokens)],
+        [
+            True,
+            linked | (gain > 1.25) | (here - 1 / size > 0.93),
+        ],  # a classifier, such as "city" before a name
+        single & (gain > 2) & (here > 0.8),  # an article, a pronoun or a particle
+    )
+    return grown, grown[belongs]
 
 
 def _scrambled(numbers: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 from coco.alignment.links import Links, TokenLinks
 from coco.lexicon.index import Index, index_of
 from coco.lexicon.occurrences import SAMPLE, Occurrences, spread
-from coco.lexicon.phrases import REACH, UNCLAIMED, Windows, whole_spans
+from coco.lexicon.phrases import CLAIMED, OWN, REACH, UNCLAIMED, Windows, whole_spans
 from coco.lexicon.written import as_tokens, written
 
 _GAP = 2  # tokens that may stand between the partners of a phrase's words
@@ -122,7 +122,7 @@ def render(links: Links, found: Occurrences, target: str, limit: int | None = SA
             best = np.diff(owner, prepend=-1) > 0
             at, middle = owner[best], place[best]
             reach = REACH + (_GAP + 1) * int((found.stop - found.start).max() - 1)
-            windows = _windows(index_of(links, found.edition), index, found.take(at), linked, middle, reach)
+            windows = _windows(index, found.take(at), linked, middle, reach)
             first, last = _hulls(np.cumsum(best) - 1, place, middle)
             first, last, keys = whole_spans(index, windows, first - middle + reach, last - middle + reach)
             start[at], stop[at], probability[at] = (
@@ -220,9 +220,7 @@ def _hulls(owner: np.ndarray, place: np.ndarray, middle: np.ndarray) -> tuple[np
     return first, last
 
 
-def _windows(
-    home: Index, index: Index, found: Occurrences, linked: TokenLinks, middle: np.ndarray, reach: int
-) -> Windows:
+def _windows(index: Index, found: Occurrences, linked: TokenLinks, middle: np.ndarray, reach: int) -> Windows:
     """The `reach` tokens on either side of each occurrence's best partner."""
     places, offsets = middle[:, None] + np.arange(-reach, reach + 1), index.part.offsets
     inside = (places >= offsets[found.row, None]) & (places < offsets[found.row + 1, None])
@@ -231,7 +229,7 @@ def _windows(
     claims[linked.target[order]] = linked.source[order] + 1  # the strongest link is written last
     claim = claims[places] - 1
     own = (claim >= found.start[:, None]) & (claim < found.stop[:, None])
-    votes = np.where(claim < 0, UNCLAIMED, own) * inside
+    votes = np.select([~inside, own, claim < 0], [0, OWN, UNCLAIMED], CLAIMED)
     return Windows(np.where(inside, index.lexemes.of_form[index.part.tokens[places]], -1), votes, found.term)
 
 

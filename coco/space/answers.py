@@ -38,12 +38,14 @@ class Answer(NamedTuple):
     length: int = 0  # tokens
 
 
-def answers(space: Trained, renderings: Renderings, vectors: np.ndarray, k: int) -> list[Answer]:
-    """The `k` best answers for each term that was compared. `vectors` has a row a term."""
+def answers(
+    space: Trained, renderings: Renderings, vectors: np.ndarray, apart: np.ndarray, k: int
+) -> list[Answer]:
+    """The `k` best answers for each term that was compared. `vectors` and `apart` have a row a term."""
     edition, index, uses, rows = renderings.edition, renderings.index, renderings.uses, []
     for term in np.flatnonzero(renderings.compared).tolist():
         compared, numbers, found = int(renderings.compared[term]), renderings.of_term(term), []
-        if renderings.lacks_counterpart(term):
+        if apart[term] and renderings.lacks_counterpart(term):
             unlinked = renderings.unlinked(term)
             shared = len(np.unique(renderings.found.row[unlinked]))
             found.append(Answer(term, edition, "", [], NO_COUNTERPART, 0, 0, shared, len(unlinked), compared))

@@ -31,6 +31,6 @@ def confidence(answers: pd.DataFrame) -> np.ndarray:
     """From 0 to 1 for each row of `answers.scored`."""
     uses, compared, apart = (answers[name].to_numpy(float) for name in ("uses", "compared", "apart"))
     fitted = 1 / (1 + np.exp(-features(answers) @ _WEIGHTS))
+    sure = np.where(answers["word"] == "", uses / (compared + 2), fitted * (uses > 0))
     # Words that never part are told apart by their order alone, however often the sentence is repeated.
-    fitted = np.where((apart == 0) & (compared > 2), np.minimum(fitted, WEAK / 2), fitted)
-    return np.where(answers["word"] == "", uses / (compared + 2), np.where(uses > 0, fitted, 0))
+    return np.where((apart == 0) & (compared > 2), np.minimum(sure, WEAK / 2), sure)

@@ -44,15 +44,14 @@ def translation_evidence(space: Trained, word: str, source: str, target: Edition
     source, targets = space.edition(source), space.others(source, target)
     query, found = look_up(space, word, source), occurring(space.links, as_text(word), source)
     space.links.prepare(targets)
-    rows = []
+    sample, total = found.take(spread(len(found.row), SAMPLE)), np.array([len(found.row)])
+    apart, rows = times_apart(index_of(space.links, source), sample, total), []
     for edition in targets:
         renderings = render(space.links, found, edition)
         if len(renderings.found.row):
-            rows += answers(space, renderings, query.vector[None], k)
+            rows += answers(space, renderings, query.vector[None], apart, k)
         else:
             rows += without_sentences(space, source, edition, query.vector, k)
-    sample, total = found.take(spread(len(found.row), SAMPLE)), np.array([len(found.row)])
-    apart = times_apart(index_of(space.links, source), sample, total)
     return scored(rows, apart).assign(guessed=query.guessed)
 
 
@@ -74,7 +73,8 @@ def lexicon(space: Trained, source: str, target: str, k: int = 1, min_count: int
         forms = [list(forms_at(index, *entry)) for entry in batch]
         vectors = np.array([phrase_vector(space.by_edition[source], own[0].split(" ")) for own in forms])
         totals = np.array([len(entry.starts) for entry in batch])
-        frame = scored(answers(space, renderings, vectors, k), times_apart(index, renderings.found, totals))
+        apart = times_apart(index, renderings.found, totals)
+        frame = scored(answers(space, renderings, vectors, apart, k), apart)
         names = {term: citation(index, *batch[term]) for term in frame["term"].unique()}
         frames.append(
             frame.assign(
