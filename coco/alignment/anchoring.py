@@ -41,7 +41,7 @@ def anchor_pivots(pivots: Mapping[str, Edition]) -> dict[str, Arrays]:
     return dict(zip(pivots, found, strict=True))
 
 
-def anchor(edition: Edition, pivots: Sequence[Stemmed]) -> Arrays:
+def anchor(name: str, edition: Edition, pivots: Sequence[Stemmed]) -> Arrays:
     """The anchors of an edition that is no pivot."""
     text = _with_stems(edition, stemmed(edition), pivots)
     found = _no_anchors(text, len(pivots))
@@ -50,14 +50,14 @@ def anchor(edition: Edition, pivots: Sequence[Stemmed]) -> Arrays:
         for links in candidates(text, pivots[column], _QUICK_ROUNDS):
             _keep_best(found, column, text, pivots[column], links)
 
-    list(thread_map(align, range(len(pivots))))
+    list(thread_map(align, range(len(pivots)), f"Linking the words of {name}"))
     return found
 
 
 def _with_stems(edition: Edition, text: Stemmed, others: Sequence[Stemmed]) -> Stemmed:
     """Learn the stems from the first of `others` that shares about as many sentences as any."""
     shared = np.array([np.count_nonzero(edition.lengths * np.diff(other.offsets)) for other in others])
-    partner = others[np.argmax(shared >= 0.9 * shared.max())]
+    partner = others[int(np.argmax(shared >= 0.9 * shared.max()))]
     return text._replace(stems=learn_stems(edition, first_pass(text, partner)))
 
 

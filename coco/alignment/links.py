@@ -76,7 +76,7 @@ class Links:
         from coco.alignment.anchoring import anchor, anchor_pivots  # numba is slow to import
 
         if edition not in self.pivots:
-            return anchor(self.corpus[edition], self._stemmed_pivots)
+            return anchor(edition, self.corpus[edition], self._stemmed_pivots)
         with self._lock:
             if not self._among_pivots:
                 self._among_pivots.update(anchor_pivots({name: self.corpus[name] for name in self.pivots}))

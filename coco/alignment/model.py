@@ -59,7 +59,8 @@ def align_batch(batch: Batch, source: Stemmed, target: Stemmed, rounds: int) -> 
     pairs, e, f, size = number_pairs(batch.groups, sides[0].words, sides[1].words)
     counts = np.zeros(size, F)
     counts[: len(e)] = likeness(source.letters[e], target.letters[f])
-    cells = _Cells(*(np.zeros(pairs.shape[1:], F) for _ in range(3)), pairs, counts)
+    forward, backward, link = np.zeros((3, *pairs.shape[1:]), F)
+    cells = _Cells(forward, backward, link, pairs, counts)
     _start(batch.groups, cells)
     for done in range(1 + rounds):
         seen = np.zeros((2, 2 * LONGEST + 1), F)
@@ -157,7 +158,7 @@ def _weights(cells: _Cells, rows: slice, source: _Side, e: slice, target: _Side,
 
 @kernel
 def _both_ways(
-    weights: np.ndarray, p: np.ndarray, q: np.ndarray, e_appeal: np.ndarray, f_appeal: np.ndarray, echo: float
+    weights: np.ndarray, p: np.ndarray, q: np.ndarray, e_appeal: np.ndarray, f_appeal: np.ndarray, echo: F
 ) -> tuple[np.ndarray, np.ndarray]:
     """The weights as each direction sees them: times the partner's appeal, and raised where it was chosen."""
     there, back = np.empty_like(p), np.empty_like(q)

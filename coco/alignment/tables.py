@@ -8,6 +8,7 @@ import pandas as pd
 from coco.alignment.links import Links
 from coco.alignment.pivots import link_pivots
 from coco.corpus.corpus import Corpus
+from coco.corpus.verses import reference
 from coco.plumbing.errors import CocoError
 
 
@@ -52,3 +53,13 @@ def _two(corpus: Corpus, source: str, target: str) -> tuple[str, str]:
     if not np.any(corpus[source].lengths * corpus[target].lengths):
         raise CocoError(f"{source} and {target} have no sentence in common.")
     return source, target
+
+
+def readable_links(corpus: Corpus, links: pd.DataFrame, source: str, target: str) -> pd.DataFrame:
+    """`links` for people to read: with references for IDs, and the two tokens beside their positions."""
+    rows, words = links["id"].map(corpus.rows).to_numpy(int), {}
+    for side, part in (("source", corpus[source]), ("target", corpus[target])):
+        tokens = part.tokens[part.offsets[rows] + links[side].to_numpy()]
+        words[f"{side}_word"] = part.vocabulary.take(tokens).to_pylist()
+    names = np.array([reference(sentence) for sentence in corpus.ids], object)
+    return links.assign(id=names[rows], probability=links["probability"].astype(float).round(3), **words)

@@ -29,3 +29,4 @@ from .transfer_topics import topic_chapters as topic_chapters
 from .words import translation as translation
 
 TASKS: tuple[str, ...]
+from .word_links import alignment as alignment

@@ -1,6 +1,7 @@
 """The space: everything that can be asked of a trained model, under one name."""
 
 from collections.abc import Callable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
 
@@ -8,7 +9,7 @@ import pandas as pd
 
 from coco.alignment.tables import link_table
 from coco.lexicon.lexemes import lexeme_table
-from coco.space import export, nearest, queries, search, storage, translation
+from coco.space import export, nearest, queries, reviewing, search, storage, translation
 from coco.space.trained import Trained
 
 
@@ -22,6 +23,9 @@ class Space(Trained):
     neighbours = nearest.neighbours
     roundtrip = nearest.roundtrip
     nearest = nearest.nearest
+    review = reviewing.review
+    mark_fine = reviewing.mark_fine
+    approve = reviewing.approve
     embed = search.embed
     unseen = search.unseen
     search = search.search
@@ -31,8 +35,8 @@ class Space(Trained):
     save = storage.save
     close = storage.close
 
-    def align(self, source: str, target: str, ids: list[str] | None = None) -> pd.DataFrame:
-        """The word links between two editions, in the sentences `ids` or in all."""
+    def align(self, source: str, target: str, ids: Iterable[str] | None = None) -> pd.DataFrame:
+        """The links on which the space's answers rest, in the sentences `ids` or in all. See `coco.align`."""
         return link_table(self.links, source, target, ids)
 
     def lexemes(self, edition: str) -> pd.DataFrame:
