@@ -15,7 +15,7 @@ from .corpus.languages import language_of as language_of
 from .corpus.reading import read_corpus as read_corpus
 from .corpus.verses import reference as reference
 from .methods import METHODS as METHODS
-from .methods.consensus.method import add_edition as add_edition
+from .methods.consensus.adding import add_edition as add_edition
 from .methods.training import train as train
 from .plumbing.cluster import on_cluster as on_cluster
 from .plumbing.errors import CocoError as CocoError

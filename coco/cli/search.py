@@ -17,4 +17,6 @@ def run(arguments: argparse.Namespace) -> None:
     found = coco.load(arguments.space).search(arguments.text, arguments.source, arguments.to, arguments.k)
     if guessed := found["guessed"].iloc[0]:
         print(f"Never seen, so read by their spelling: {guessed}", file=sys.stderr)
+    if read_as := found["read_as"].iloc[0]:
+        print(f"Never seen, so read as their nearest meanings: {read_as}", file=sys.stderr)
     show(found[["edition", "id", "score", "text"]])

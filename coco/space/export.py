@@ -47,7 +47,7 @@ def keyed_vectors(by_edition: Mapping[str, WordVectors]) -> KeyedVectors:
 def write_word2vec(by_edition: Mapping[str, WordVectors], path: str | Path, binary: bool) -> None:
     """Write an edition at a time, so that a space larger than memory can be exported."""
     with new_file(path) as new, open(new, "wb") as file:
-        dimensions = next(iter(by_edition.values())).codes.shape[1]
+        dimensions = next(iter(by_edition.values())).centre.size
         file.write(f"{sum(map(len, by_edition.values()))} {dimensions}\n".encode())
         for name, word_vectors in track(by_edition.items(), "Exporting"):
             vectors = word_vectors.vectors().astype("<f4")

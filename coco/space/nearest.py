@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from coco.plumbing.errors import require_at_least
+from coco.plumbing.errors import CocoError, require_at_least
+from coco.space.meaning import meaning_of, meaning_rows, meaning_vectors
 from coco.space.queries import look_up, nearest_in
 from coco.space.trained import Editions, Trained
 
@@ -23,16 +24,28 @@ def nearest(space: Trained, words: Sequence[str], source: str, target: str, k: i
 def neighbours(
     space: Trained, word: str, edition: str, k: int = 10, editions: Editions = None
 ) -> pd.DataFrame:
-    """The `k` nearest other words, whichever of `editions` (by default, all) they are in."""
+    """The `k` other words that are nearest in meaning, whichever of `editions` (by default, all) they are in.
+
+    Columns: word, score (cosine), count, edition, guessed. A consensus space answers with headwords. If it
+    has a teacher, it also takes an English word that the text lacks, and marks the answer as guessed.
+
+    >>> "three" in set(space.neighbours("two", "eng", k=20, editions="eng").word)
+    True
+    """
     require_at_least(1, k=k)
-    query, edition = look_up(space, word, edition), space.edition(edition)
-    found = []
-    names = space.others(edition, space.editions if editions is None else editions)
-    for name, rows, scores in nearest_in(space, query, names, k + 1):
-        table = space.by_edition[name]
-        for row, text, score in zip(rows, table.vocabulary.take(rows).to_pylist(), scores, strict=True):
-            if (name, text) != (edition, query.word):
-                found.append((text, score, table.counts[row], name, query.guessed))
+    query, edition = meaning_of(space, word, edition), space.edition(edition)
+    if not query.vector.any():
+        raise CocoError(f"The text has {query.word!r}, but training gave it no vector.")
+    itself, found = (
+        meaning_rows(space, [query.word if space.targets is None else query.basis], edition)[0],
+        [],
+    )
+    for name in space.others(edition, space.editions if editions is None else editions):
+        vectors = meaning_vectors(space, name)
+        (rows,), (scores,) = vectors.nearest(query.vector[None], k + 1)
+        for row, text, score in zip(rows, vectors.vocabulary.take(rows).to_pylist(), scores, strict=True):
+            if (name, row) != (edition, itself):
+                found.append((text, score, vectors.counts[row], name, query.guessed))
     frame = pd.DataFrame(found, columns=["word", "score", "count", "edition", "guessed"])
     return frame.sort_values("score", ascending=False, kind="stable", ignore_index=True).head(k)
 
@@ -49,10 +62,10 @@ def roundtrip(
     query, home = look_up(space, word, source), space.word_vectors(source)
     hops, vectors = [], [np.empty((0, space.dimensions), np.float32)]
     for edition, rows, scores in nearest_in(space, query, space.others(source, editions), k_i):
-        table = space.by_edition[edition]
-        words = table.vocabulary.take(rows).to_pylist()
+        there = space.by_edition[edition]
+        words = there.vocabulary.take(rows).to_pylist()
         hops += [(edition, via, rank + 1, scores[rank]) for rank, via in enumerate(words)]
-        vectors.append(table.vectors(rows))
+        vectors.append(there.vectors(rows))
     paths = [
         (*hop, home.words[row], rank + 1, scores[rank], home.words[row] == query.basis, query.guessed)
         for hop, rows, scores in zip(hops, *home.nearest(np.concatenate(vectors), k_t), strict=True)

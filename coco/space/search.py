@@ -9,18 +9,24 @@ import numpy as np
 import pandas as pd
 
 from coco.plumbing.errors import CocoError, require_at_least
+from coco.space.meaning import nearest_meanings
 from coco.space.queries import as_text
 from coco.space.trained import Editions, Trained
 from coco.space.vectors import cosines, top
 
 
 def embed(space: Trained, texts: Iterable[str], edition: str) -> np.ndarray:
-    """One unit row a text, comparable across editions. A text with no known words gets zeros."""
-    from coco.space.sentence_vectors import embed_tokens
+    """One unit row a text, comparable across editions. A text with no known words gets zeros.
+
+    >>> english, german = space.embed("They drank wine.", "eng"), space.embed("Sie tranken Wein.", "deu")
+    >>> bool(english[0] @ german[0] > 0.5)
+    True
+    """
+    from coco.space.sentence_vectors import bags_of, embed_bags
 
     part = space.corpus[edition]
     sentences = [part.tokenizer(as_text(text)) for text in ([texts] if isinstance(texts, str) else texts)]
-    return embed_tokens(sentences, part, space.word_vectors(edition))
+    return embed_bags(*bags_of(sentences), part, space.word_vectors(edition))
 
 
 def unseen(space: Trained, text: str, edition: str) -> list[str]:
@@ -34,20 +40,44 @@ def unseen(space: Trained, text: str, edition: str) -> list[str]:
 def search(space: Trained, text: str, source: str, targets: Editions = None, k: int = 10) -> pd.DataFrame:
     """The `k` sentences closest to `text` in each target edition; by default, in all the others.
 
-    Columns: id, edition, score, text, guessed (the words of the query that were read by their spelling).
+    Columns: id, edition, score, text, guessed (the words of the query that were read by their spelling) and
+    read_as (those that a teacher read as their nearest meanings: "computer: machine, device").
+
+    >>> space.search("love your enemies", "eng", "deu", k=3).text.str.contains("Feinde").any()
+    np.True_
     """
     require_at_least(1, k=k)
-    vector = embed(space, [text], source)
+    text = as_text(text)
+    meanings = {token: nearest_meanings(space, token, source) for token in unseen(space, text, source)}
+    vector = _query_vector(space, text, source, meanings)
     if not vector.any():
-        raise CocoError(f"No known words: {space.edition(source)} has none of {as_text(text)[:100]!r}.")
-    guessed = " ".join(unseen(space, text, source)) if space.word_vectors(source).spells else ""
+        raise CocoError(f"No known words: {space.edition(source)} has none of {text[:100]!r}.")
+    spells = space.word_vectors(source).spells
+    guessed = " ".join(token for token, near in meanings.items() if spells and not near)
+    read_as = "; ".join(f"{token}: {', '.join(near)}" for token, near in meanings.items() if near)
     scores, found = cosines(vector, _sentence_codes(space))[0], []
     for edition in space.others(source, targets):
         part = space.corpus.parts[edition]
         present = np.flatnonzero(part.lengths)
         for row in present[top(scores[present], k)]:
-            found.append((space.corpus.ids[row], edition, scores[row], part.text[row].as_py(), guessed))
-    return pd.DataFrame(found, columns=["id", "edition", "score", "text", "guessed"])
+            found.append((space.corpus.ids[row], edition, scores[row], part.text[row].as_py()))
+    return pd.DataFrame(found, columns=["id", "edition", "score", "text"]).assign(
+        guessed=guessed, read_as=read_as
+    )
+
+
+def _query_vector(
+    space: Trained, text: str, source: str, meanings: dict[str, dict[str, float]]
+) -> np.ndarray:
+    """As `embed`, where a word's `meanings` share its place."""
+    from coco.space.sentence_vectors import bags_of, embed_bags
+
+    part, tokens, counts = space.corpus[source], [], []
+    for token in part.tokenizer(text):
+        words = meanings.get(token) or {token: 1}
+        tokens += words
+        counts += [1 / len(words)] * len(words)
+    return embed_bags(*bags_of([tokens], counts), part, space.word_vectors(source))
 
 
 @lru_cache(maxsize=2)

@@ -25,13 +25,14 @@ def softened(vectors: np.ndarray) -> np.ndarray:
 class Regression:
     """An edition's map from spellings to sentence vectors, rebuilt from the stored dual coefficients."""
 
-    def __init__(self, edition: Edition, duals: Duals) -> None:
+    def __init__(self, edition: Edition, duals: Duals, dimensions: int) -> None:
         self.edition, self.duals, self.spelling = edition, duals, Spelling(edition)
+        self.dimensions = dimensions
 
     @cached_property
     def _by_word(self) -> np.ndarray:
         """For each training word, the coefficients of its sentences, summed."""
-        duals = self.duals.codes * self.duals.scales[:, None]
+        duals = self.duals.levels(self.dimensions) * self.duals.scales[:, None]
         return csr_array(damped(self.edition.matrix()[self.duals.rows]).T) @ duals
 
     def vectors(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
@@ -45,24 +46,24 @@ class Regression:
 @lru_cache(maxsize=4)
 def regression(edition: Edition, word_vectors: WordVectors) -> Regression:
     assert word_vectors.duals
-    return Regression(edition, word_vectors.duals)
+    return Regression(edition, word_vectors.duals, len(word_vectors.centre))
 
 
-def embed_tokens(
-    sentences: Sequence[Sequence[str]], edition: Edition, word_vectors: WordVectors
-) -> np.ndarray:
-    """One unit row a sentence; zeros for one with no known word."""
+def bags_of(
+    sentences: Sequence[Sequence[str]], counts: Sequence[float] | None = None
+) -> tuple[csr_array, pa.Array]:
+    """Sentences × words, and those words. `counts` says what each token counts for, if not for 1."""
     tokens = pa.array(
         [token for sentence in sentences for token in sentence], pa.string()
     ).dictionary_encode()
     owners = np.repeat(np.arange(len(sentences)), [len(sentence) for sentence in sentences])
+    values = np.ones(len(owners), np.float32) if counts is None else np.array(counts, np.float32)
     shape = len(sentences), len(tokens.dictionary)
-    bags = csr_array((np.ones(len(owners), np.float32), (owners, tokens.indices.to_numpy())), shape)
-    return embed_bags(bags, tokens.dictionary, edition, word_vectors)
+    return csr_array((values, (owners, tokens.indices.to_numpy())), shape), tokens.dictionary
 
 
 def embed_bags(bags: csr_array, words: pa.Array, edition: Edition, word_vectors: WordVectors) -> np.ndarray:
-    """As `embed_tokens`, from counts of `words` in each sentence."""
+    """One unit row a sentence, from its counts of `words`; zeros for one with no known word."""
     if word_vectors.spells:
         vectors, known = regression(edition, word_vectors).vectors(words.to_pylist())
         sums = damped(bags) @ vectors

@@ -1,21 +1,15 @@
 """Words as bags of character n-grams, which is how a word that training never saw gets a vector."""
 
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array, hstack
+from scipy.sparse import csr_array, hstack
 
 from coco.corpus.edition import Edition
 from coco.corpus.ngrams import ngram_sizes, ngrams
 from coco.space.vectors import positions
 
 _FAMILIAR = 0.2  # a word with a smaller share of known n-grams is taken to be foreign or nonsense
-_ALIKE = 0.8  # the least share of their letters, in order, that relatives have in common
-
-
-def scale_rows(matrix: csr_array, factors: np.ndarray) -> csr_array:
-    return csr_array(diags_array(factors.astype(np.float32)) @ matrix)
 
 
 class Spelling:
@@ -53,21 +47,6 @@ class Spelling:
         owners, hashes = ngrams(words, sizes)
         columns = np.searchsorted(self.keys, hashes).clip(max=len(self.keys) - 1)
         return owners, np.where(self.keys[columns] == hashes, columns, -1)
-
-    def relatives(self, word: str, k: int = 5) -> tuple[np.ndarray, np.ndarray]:
-        """Up to `k` of the edition's words that are spelt like `word`, with their likeness from 0 to 1."""
-        grams = slice(len(self.keys))
-        query, known = self.features([word])[:, grams].sign(), self.known[:, grams].sign()
-        size = max(len(ngrams([word], self.sizes)[0]), 1)
-        cosines = (known @ query.toarray()[0]) / np.sqrt(size * np.diff(known.indptr).clip(1))
-        close = np.argsort(-cosines, kind="stable")[:30]
-        close = np.sort(close[cosines[close] > 0])  # commonest first, to settle ties
-        alike = np.array(
-            [SequenceMatcher(None, word, other).ratio() for other in self.vocabulary.take(close).to_pylist()]
-        )
-        best = np.argsort(-alike, kind="stable")[:k]
-        best = best[alike[best] >= _ALIKE]
-        return close[best], alike[best]
 
     def _bags(self, owners: np.ndarray, columns: np.ndarray, rows: np.ndarray) -> csr_array:
         def ones(at: tuple[np.ndarray, np.ndarray], width: int) -> csr_array:

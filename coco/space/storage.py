@@ -27,7 +27,7 @@ from coco.plumbing.progress import track
 from coco.plumbing.records import Places, Reader, Record, Writer, reading
 from coco.plumbing.store import Manifest, Store
 from coco.space import first_format
-from coco.space.link_vectors import rebuilt
+from coco.space.link_vectors import with_link_vectors
 from coco.space.targets import Targets
 from coco.space.trained import Trained
 from coco.space.vectors import WordVectors
@@ -169,14 +169,16 @@ def read_space(kind: type[S], manifest: Manifest, reader: Reader) -> S:
     corpus = Corpus(tables["ids"]["id"].to_pylist(), OnDemand(texts), notes, about["credit"])
     derived = Derived(sets={(kind, edition): record(at) for kind, edition, at in manifest["derived"]})
     derived.following(corpus.parts).cache_in(_cache(manifest))
-    distorted = settings.pop("citation", None) is not None
+    settings.pop("citation", None)
 
     def word_vectors(name: str, saved: Record) -> WordVectors:
         with reading(reader.folder / MANIFEST):
             words = saved["words"]
             columns = words["word"].combine_chunks(), words["count"].to_numpy(), words["weight"].to_numpy()
             vectors = WordVectors.from_arrays(*columns, saved)
-        return rebuilt(vectors, Links(corpus, derived), name, settings) if distorted else vectors
+        return (
+            with_link_vectors(vectors, Links(corpus, derived), name, settings) if vectors.duals else vectors
+        )
 
     vectors = {
         name: Saved(record(entry["vectors"]), partial(word_vectors, name), entry)

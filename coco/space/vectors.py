@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, partial
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import pyarrow as pa
@@ -34,12 +34,47 @@ def top(scores: np.ndarray, k: int) -> np.ndarray:
     return np.take_along_axis(best, np.argsort(-np.take_along_axis(scores, best, -1), -1, kind="stable"), -1)
 
 
+class Rows(Protocol):
+    """Unit vectors, however they are kept."""
+
+    def vectors(self, rows: np.ndarray | slice) -> np.ndarray: ...
+
+    def cosines(self, queries: np.ndarray) -> np.ndarray: ...
+
+
+class Codes(NamedTuple):
+    """Unit vectors in fixed point: smaller than floats, and quick to decode."""
+
+    codes: np.ndarray
+
+    def vectors(self, rows: np.ndarray | slice) -> np.ndarray:
+        return unit(self.codes[rows])
+
+    def cosines(self, queries: np.ndarray) -> np.ndarray:
+        return cosines(queries, self.codes)
+
+
 class Duals(NamedTuple):
     """An edition's ridge regression from spellings to sentence vectors, as a coefficient row a sentence."""
 
     rows: np.ndarray  # the sentences that it was fitted on
-    codes: np.ndarray
+    codes: np.ndarray  # uint8 with two coefficients a byte; in format 1, int8 with one
     scales: np.ndarray
+
+    @classmethod
+    def of(cls, rows: np.ndarray, coefficients: np.ndarray) -> Duals:
+        """Round to 15 levels, 0.36 standard deviations apart, which suits a normal distribution best."""
+        scales = np.sqrt(np.mean(coefficients**2, axis=1)).clip(1e-20) * np.float32(0.36)
+        levels = np.rint(coefficients / scales[:, None]).clip(-7, 7) + 8
+        levels = np.pad(levels.astype(np.uint8), [(0, 0), (0, levels.shape[1] % 2)])
+        first, second = np.hsplit(levels, 2)
+        return cls(rows.astype(np.int32), first << 4 | second, scales)
+
+    def levels(self, dimensions: int) -> np.ndarray:
+        """The coefficients over `scales`, in int8."""
+        if self.codes.dtype == np.int8:
+            return self.codes
+        return np.hstack([self.codes >> 4, self.codes & 15])[:, :dimensions].view(np.int8) - 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +84,7 @@ class WordVectors:
     vocabulary: pa.Array  # most frequent first
     counts: np.ndarray  # occurrences in the training text
     weights: np.ndarray  # float32
-    read_codes: Callable[[], np.ndarray]  # a call, so that embedding a text does not read every vector
+    read_rows: Callable[[], Rows]  # a call, so that embedding a text does not read every vector
     centre: np.ndarray  # the mean direction of the edition's sentences
     duals: Duals | None = None  # consensus embeds sentences with these, and not with the words' directions
 
@@ -59,21 +94,23 @@ class WordVectors:
     ) -> WordVectors:
         """The inverse of `to_arrays`."""
         duals = Duals(*(arrays[name] for name in _DUALS)) if "duals" in arrays else None
-        return cls(vocabulary, counts, weights, lambda: arrays["vectors"], arrays["centres"], duals)
+        return cls(vocabulary, counts, weights, lambda: Codes(arrays["vectors"]), arrays["centres"], duals)
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         """All but the vocabulary, counts and weights, by the names under which they are saved."""
-        arrays = {"vectors": self.codes, "centres": self.centre}
-        return arrays | dict(zip(_DUALS, self.duals or (), strict=False))
+        if self.duals:  # the directions follow from the links, and are saved with them
+            return {"centres": self.centre, **dict(zip(_DUALS, self.duals, strict=True))}
+        codes = self.rows.codes if isinstance(self.rows, Codes) else encode(self.vectors())
+        return {"vectors": codes, "centres": self.centre}
 
-    def __reduce__(self) -> tuple[Callable[..., WordVectors], tuple[object, ...]]:
+    def __reduce__(self) -> tuple[type[WordVectors], tuple[object, ...]]:
         """For a cluster's workers, which cannot read this machine's files."""
-        return WordVectors.from_arrays, (self.vocabulary, self.counts, self.weights, self.to_arrays())
+        rows = partial(_given, self.rows)
+        return WordVectors, (self.vocabulary, self.counts, self.weights, rows, self.centre, self.duals)
 
     @cached_property
-    def codes(self) -> np.ndarray:
-        """The unit vectors in fixed point: smaller than floats, and quick to decode."""
-        return self.read_codes()
+    def rows(self) -> Rows:
+        return self.read_rows()
 
     def __len__(self) -> int:
         return len(self.vocabulary)
@@ -92,11 +129,11 @@ class WordVectors:
         return positions(words, self.vocabulary)
 
     def vectors(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
-        return unit(self.codes[rows])
+        return self.rows.vectors(rows)
 
     def cosines(self, queries: np.ndarray) -> np.ndarray:
         """Queries × words, for unit `queries`."""
-        return cosines(queries, self.codes)
+        return self.rows.cosines(queries)
 
     def nearest(self, queries: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
         """Rows and cosines of the `k` nearest words to each unit query, best first."""
@@ -106,6 +143,10 @@ class WordVectors:
             rows.append(top(scores, k))
             best.append(np.take_along_axis(scores, rows[-1], -1))
         return np.concatenate(rows), np.concatenate(best)
+
+
+def _given(rows: Rows) -> Rows:
+    return rows
 
 
 def positions(words: Sequence[str] | pa.Array, vocabulary: pa.Array) -> np.ndarray:
@@ -120,6 +161,10 @@ def _scale(dtype: DTypeLike, dimensions: int) -> np.float32:
     return np.float32(32767 if dtype == np.int16 else 127 * max(1, dimensions**0.5 / 5))
 
 
+def code_of_one(codes: np.ndarray) -> np.float32:
+    return _scale(codes.dtype, codes.shape[1])
+
+
 def encode(vectors: np.ndarray, dtype: DTypeLike = np.int16) -> np.ndarray:
     """The directions of `vectors`, in fixed point. int8 suits only evenly spread vectors."""
     if not np.isfinite(vectors).all():
@@ -130,7 +175,7 @@ def encode(vectors: np.ndarray, dtype: DTypeLike = np.int16) -> np.ndarray:
 
 def cosines(queries: np.ndarray, codes: np.ndarray) -> np.ndarray:
     """Unit `queries` × encoded rows."""
-    scaled = np.asarray(queries, np.float32) / _scale(codes.dtype, codes.shape[1])
+    scaled = np.asarray(queries, np.float32) / code_of_one(codes)
     scores = np.empty((len(queries), len(codes)), np.float32)
     for start in range(0, len(codes), _BLOCK):
         block = slice(start, start + _BLOCK)
@@ -171,5 +216,5 @@ def make_word_vectors(
         sample = matrix[present[:: max(1, len(present) // 5000)]]
         centre = unit(sample @ (unit(vectors[seen]) * weights[seen, None])).mean(axis=0)
     order = np.argsort(-counts, kind="stable")
-    codes = encode(vectors)[order]
+    codes = Codes(encode(vectors)[order])
     return WordVectors(vocabulary.take(order), counts[order], weights[order], lambda: codes, centre)

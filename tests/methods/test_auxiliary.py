@@ -1,5 +1,4 @@
 import gzip
-import sys
 import zipfile
 
 import numpy as np
@@ -94,9 +93,6 @@ def test_other_files_are_refused(tmp_path, content):
         pretrained_vectors(tmp_path / "v.txt", WORDS)
 
 
-def test_a_missing_file_or_extra_is_named(monkeypatch):
-    monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    with pytest.raises(CocoError, match="minilm extra"):
-        pretrained_vectors("minilm", WORDS)
+def test_a_missing_file_is_named():
     with pytest.raises(CocoError, match=r"no file glove\.txt"):
         pretrained_vectors("glove.txt", WORDS)

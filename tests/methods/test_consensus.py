@@ -14,7 +14,7 @@ from coco.methods.consensus.ridge import Kernel, principal_sentences, ridge
 from coco.plumbing.sparse import multiply
 from coco.space.spelling import Spelling
 from coco.space.vectors import unit
-from planted import accuracy, cipher_corpus, cipher_texts, spell
+from planted import cipher_corpus, cipher_texts, spell
 
 TEXTS = cipher_texts(4, 700)
 HELD_OUT = slice(600, None)
@@ -24,6 +24,12 @@ def corpus_of(*editions, rows=slice(600)):
     return coco.Corpus.from_texts(
         {name: TEXTS[name][rows] for name in editions}, list(map(str, range(700)))[rows]
     )
+
+
+def accuracy(space, source="eng", target="deu", meanings=range(80)):
+    """The share of meanings whose nearest vector is the planted translation's."""
+    found = space.nearest([spell(meaning, source) for meaning in meanings], source, target)
+    return np.mean([near == [spell(meaning, target)] for near, meaning in zip(found, meanings, strict=True)])
 
 
 def retrieval(space, edition):
@@ -61,17 +67,6 @@ def test_a_corpus_too_large_for_the_regression_is_sampled(monkeypatch):
     )
 
 
-@pytest.mark.parametrize(
-    "change", [lambda word: word + "s", lambda word: word[:-1], lambda word: word[0] + word]
-)
-def test_an_unseen_form_is_read_by_its_spelling_and_says_so(space, change):
-    found = space.translate(change(spell(9, "eng")), "eng", "deu", k=1)
-    assert (found.word[0], found.guessed[0]) == (spell(9, "deu"), True)
-    seen = space.translate(spell(9, "eng"), "eng", "deu", k=1)
-    assert not seen.guessed[0]
-    assert found.confidence[0] < seen.confidence[0]
-
-
 def test_search_finds_a_sentence_through_unseen_forms(space):
     text = " ".join(word + "s" for word in TEXTS["eng"][5].split())
     found = space.search(text, "eng", "deu", k=3)
@@ -86,16 +81,10 @@ def test_nonsense_gets_no_vector(space, text):
         space.translate(text, "eng")
 
 
-def test_another_word_that_ends_alike_is_no_misspelling():
+def test_a_corpus_of_two_words_will_do():
     space = coco.train(coco.Corpus.from_texts({"eng": ["outer", "water"], "deu": ["äußere", "Wasser"]}))
-    assert space.translate("watter", "eng").word[0] == "wasser"
-    with pytest.raises(coco.CocoError, match="No known words"):
-        space.translate("computer", "eng")
-
-
-def test_only_the_planted_translation_is_confident(space):
-    found = space.translate(spell(20, "eng"), "eng", "deu", k=3)
-    assert list(found.weak) == [False, True, True]
+    assert space.nearest(["water"], "eng", "deu") == [["wasser"]]
+    assert space.neighbours("water", "eng").word[0] == "wasser"
 
 
 def test_held_out_spellings_leave_no_trace():
@@ -127,15 +116,25 @@ def test_a_partial_draft_joins_too(space):
 def test_a_newer_draft_replaces_the_earlier_one(space, tmp_path):
     coco.add_edition(space, corpus_of("spa", rows=slice(550, None))).save(tmp_path)
     first = coco.load(tmp_path)
-    assert [note.detail for note in first.corpus.notes] == [
-        "100 of 150 sentences have IDs that the space lacks"
-    ]
+    assert "100" in first.left_out.set_index("problem").detail["not in the space"]
     first.align("eng", "spa")
     coco.add_edition(first, corpus_of("spa")).save(tmp_path)
     second, direct = coco.load(tmp_path), coco.add_edition(space, corpus_of("spa"))
     assert (second.settings["added"], second.corpus.notes) == (["spa"], ())
     assert np.array_equal(second.vectors("spa"), direct.vectors("spa"))
     assert second.align("eng", "spa").equals(direct.align("eng", "spa"))
+
+
+def test_a_draft_with_a_verse_range_leaves_the_others_answering_as_before():
+    ids = [f"40{1 + row // 50:03}{1 + row % 50:03}" for row in range(300)]
+    space = coco.train(coco.Corpus.from_texts({name: TEXTS[name][:300] for name in ("eng", "deu")}, ids))
+    lines = [" ".join(TEXTS["spa"][:2]), *TEXTS["spa"][2:300]]
+    larger = coco.add_edition(space, coco.Corpus.from_texts({"spa": lines}, [f"{ids[0]}-{ids[1]}", *ids[2:]]))
+    assert len(larger.corpus) == 299
+    assert np.array_equal(larger.vectors("deu"), space.vectors("deu"))
+    assert min(retrieval(larger, "deu"), retrieval(larger, "spa")) > 0.95
+    assert larger.search(TEXTS["eng"][200], "eng", "spa", k=1).id[0] == ids[200]
+    assert larger.translate(spell(9, "deu"), "deu", "spa").word[0] == spell(9, "spa")
 
 
 def test_training_and_adding_leave_every_edition_aligned(space):

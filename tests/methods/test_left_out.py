@@ -41,4 +41,4 @@ def test_adding_says_it(caplog):
     space = coco.train(coco.Corpus.from_texts(TEXTS).select(["eng", "deu", "spa"]), dimensions=8)
     larger = coco.add_edition(space, coco.Corpus.from_texts({"fra": [*FAULTY["fra"], "more", "and more"]}))
     assert ("fra", "shifted") in faults(larger)
-    assert "2 of" in caplog.text
+    assert "left out (2)" in caplog.text

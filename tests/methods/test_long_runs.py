@@ -45,9 +45,9 @@ def assert_as_if_short(space, monkeypatch):
 
 def test_consensus_goes_on_from_the_editions_it_had_fitted(unfinished, monkeypatch):
     interrupted("consensus", ("Fitting editions", 3))
-    next(unfinished.glob("*/fits-2/vectors*")).write_bytes(b"damaged")
+    next(unfinished.glob("*/fits-2/duals*")).write_bytes(b"damaged")
     space, totals = totals_of("consensus")
-    assert (totals["Linking words"], totals["Fitting editions"]) == (0, 2)
+    assert totals["Fitting editions"] == 2
     assert not list(unfinished.glob("*/*"))
     assert_as_if_short(space, monkeypatch)
 

@@ -127,7 +127,7 @@ def test_an_array_of_objects_is_never_loaded(tmp_path):
 def test_numpy_opens_the_saved_arrays(tmp_path):
     space = random_space(0)
     space.save(tmp_path)
-    codes = np.concatenate([vectors.codes for vectors in space.by_edition.values()])
+    codes = np.concatenate([vectors.rows.codes for vectors in space.by_edition.values()])
     assert np.array_equal(np.load(tmp_path / "vectors.1.npy"), codes)
 
 
@@ -167,12 +167,12 @@ def test_updates_at_the_same_time_all_land(consensus, tmp_path):
 
 def test_a_newer_draft_replaces_only_its_own_files(consensus, tmp_path):
     consensus.save(tmp_path)
-    before = (tmp_path / "vectors.1.npy").stat()
+    before = (tmp_path / "duals.1.npy").stat()
     for sentences in (40, 80):
         space = coco.update(tmp_path, lambda s, n=sentences: coco.add_edition(s, draft("fra", n)))
         assert np.count_nonzero(space.corpus["fra"].lengths) == sentences
-    assert os.path.samestat(before, (tmp_path / "vectors.1.npy").stat())
-    assert len(list(tmp_path.glob("vectors.*"))) == 2
+    assert os.path.samestat(before, (tmp_path / "duals.1.npy").stat())
+    assert len(list(tmp_path.glob("duals.*"))) == 2
     assert space.align("fra", "eng").equals(coco.add_edition(consensus, draft("fra")).align("fra", "eng"))
 
 

@@ -1,6 +1,9 @@
 """One edition's links, lexemes and vectors, which need only the pivots and the sentence targets."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -8,10 +11,16 @@ from coco.alignment.links import Links
 from coco.corpus.corpus import Corpus
 from coco.corpus.edition import Edition
 from coco.lexicon.lexemes import lexemes_of
+from coco.methods.checkpoints import each_once
 from coco.methods.consensus.ridge import Kernel, ridge, tiles
+from coco.plumbing.cluster import spread_map
 from coco.plumbing.derived import Arrays, Derived
+from coco.plumbing.errors import CocoError
+from coco.plumbing.parallel import thread_map
 from coco.plumbing.sparse import multiply
-from coco.space.link_vectors import link_codes
+from coco.space.contexts import pivot_contexts
+from coco.space.link_vectors import link_mixtures, pivot_axes, with_link_vectors
+from coco.space.meaning import meaning_mixtures
 from coco.space.sentence_vectors import damped, softened
 from coco.space.spelling import Spelling
 from coco.space.targets import Targets
@@ -34,58 +43,66 @@ def sentence_kernel(part: Edition, rows: np.ndarray) -> Kernel:
     return Kernel(damped(part.matrix()[rows]), Spelling(part).known)
 
 
-def pivots_alone(links: Links) -> Links:
+def require_overlap(parts: Mapping[str, Edition], panel: Mapping[str, Edition]) -> None:
+    editions_with = sum(part.lengths > 0 for part in panel.values())
+    for name, part in parts.items():
+        if not np.any((part.lengths > 0) & (editions_with > (name in panel))):
+            raise CocoError(f"{name} has no text under any sentence ID that the other editions have.")
+
+
+def prepare_pivots(links: Links, recipe: Recipe) -> None:
+    """Find the pivots' own links, lexemes, contexts and axes, on which every edition draws."""
+    links.prepare(links.pivots)
+    list(thread_map(partial(lexemes_of, links), links.pivots))
+    pivot_contexts(links)
+    pivot_axes(links, asdict(recipe))
+
+
+def fit_editions(
+    names: list[str], recipe: Recipe, targets: Targets, links: Links, folder: Path | None = None
+) -> dict[str, WordVectors]:
+    """The word vectors of these editions. `folder` holds the stages of a long run."""
+    fit = partial(_fit, recipe, targets, _pivots_alone(links))
+    jobs = [(name, links.corpus[name]) for name in names]
+    fitted = each_once(folder, "fits", lambda done: spread_map(fit, jobs[done:], "Fitting editions"))
+    return {name: _unpack(name, arrays, links, recipe) for name, arrays in zip(names, fitted, strict=True)}
+
+
+def _pivots_alone(links: Links) -> Links:
     """`links` without the other editions, which a cluster's workers need not be sent."""
-    others = [name for name in links.corpus.editions if name not in links.pivots]
-    derived = links.derived.copy(without=["", *others])
-    derived.get("pivots", "", lambda: {"pivots": np.arange(len(links.pivots))})
-    for kind, arrays in links.derived.of("").items():
-        derived.get(kind, "", dict(arrays).copy)
+    sets = {key: arrays for key, arrays in links.derived.sets.items() if key[1] in ("", *links.pivots)}
+    derived = Derived(sets=sets | {("pivots", ""): {"pivots": np.arange(len(links.pivots))}})
     return Links(Corpus(links.corpus.ids, {name: links.corpus[name] for name in links.pivots}), derived)
 
 
-def fit(recipe: Recipe, targets: Targets, pivots: Links, job: tuple[str, Edition]) -> Arrays:
-    """All that is learnt about an edition, as flat arrays that a checkpoint can hold. `unpack` reads them."""
+def _fit(recipe: Recipe, targets: Targets, pivots: Links, job: tuple[str, Edition]) -> Arrays:
+    """All that is learnt about an edition, as flat arrays that a checkpoint can hold."""
     name, part = job
     links = Links(Corpus(pivots.corpus.ids, {**pivots.corpus.parts, name: part}), pivots.derived.copy())
-    lexemes_of(links, name)
+    mixtures = link_mixtures(links, name, asdict(recipe))
+    meaning_mixtures(links, name)
 
     present = np.flatnonzero(part.lengths[targets.rows])
     kernel = sentence_kernel(part, targets.rows[present])
     solution = ridge(kernel, unit(targets.codes[present]), recipe.penalty, _RIDGE_STEPS)
     contexts = softened(np.hstack([kernel.words(tile) for tile in tiles(solution)]))
     centre = unit(multiply(kernel.bags, contexts)).sum(axis=0) / np.float32(len(present) + 2)
-    peaks = np.abs(solution).max(axis=1, initial=1e-20) / 127
-    duals = Duals(
-        targets.rows[present].astype(np.int32),
-        np.rint(solution / peaks[:, None]).astype(np.int8),
-        peaks * kernel.scales,
-    )
-
-    codes = link_codes(links, name, contexts, recipe.context, recipe.seed)
+    duals = Duals.of(targets.rows[present], solution * kernel.scales[:, None])
     weights = np.linalg.norm(contexts, axis=1)
-    vectors = WordVectors(part.vocabulary, part.counts, weights, lambda: codes, centre, duals)
-    return vectors.to_arrays() | {"weights": weights} | flat_sets(links.derived, name)
+    vectors = WordVectors(part.vocabulary, part.counts, weights, lambda: mixtures, centre, duals)
+    sets = links.derived.of(name)
+    derived = {f"{kind}/{key}": array for kind, arrays in sets.items() for key, array in arrays.items()}
+    return vectors.to_arrays() | {"weights": weights} | derived
 
 
-def unpack(name: str, part: Edition, arrays: Arrays, derived: Derived) -> WordVectors:
-    """The word vectors that `fit` found. The edition's links and lexemes go into `derived`."""
-    restore_sets(derived, name, arrays)
-    return WordVectors.from_arrays(part.vocabulary, part.counts, arrays["weights"], arrays)
-
-
-def flat_sets(derived: Derived, edition: str) -> dict[str, np.ndarray]:
-    """Everything derived for an edition, under keys such as "links/partners"."""
-    sets = derived.of(edition)
-    return {f"{kind}/{key}": array for kind, arrays in sets.items() for key, array in arrays.items()}
-
-
-def restore_sets(derived: Derived, edition: str, flat: Arrays) -> None:
-    """The inverse of `flat_sets`."""
+def _unpack(name: str, arrays: Arrays, links: Links, recipe: Recipe) -> WordVectors:
+    """The word vectors that `_fit` found. Its links, lexemes and meanings go into `links.derived`."""
     sets: dict[str, dict[str, np.ndarray]] = {}
-    for path, array in flat.items():
+    for path, array in arrays.items():
         kind, _, key = path.partition("/")
         if key:
             sets.setdefault(kind, {})[key] = array
-    for kind, arrays in sets.items():
-        derived.get(kind, edition, arrays.copy)
+    links.derived.sets.update({(kind, name): found for kind, found in sets.items()})
+    part = links.corpus[name]
+    vectors = WordVectors.from_arrays(part.vocabulary, part.counts, arrays["weights"], arrays)
+    return with_link_vectors(vectors, links, name, asdict(recipe))

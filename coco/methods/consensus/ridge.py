@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from coco.plumbing.parallel import thread_map
 from coco.plumbing.progress import track
 from coco.plumbing.sparse import multiply
-from coco.space.spelling import scale_rows
+from coco.space.linear import orthonormal, rotated, scale_rows
 from coco.space.vectors import unit
 
 _TILE = 64  # columns worked on together, so that an edition's rows stay in the cache
@@ -78,14 +78,6 @@ def tiles(matrix: np.ndarray) -> list[np.ndarray]:
     return [np.ascontiguousarray(matrix[:, at : at + _TILE]) for at in range(0, matrix.shape[1], _TILE)]
 
 
-def _orthonormal(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The left singular vectors and the singular values, rising. Directions lost in rounding are zero."""
-    squares, turn = np.linalg.eigh((columns.T @ columns).astype(float))
-    kept = squares > max(squares[-1] * 1e-6, 1e-20)
-    values = np.sqrt(squares.clip(1e-20))
-    return columns @ (turn * kept / values).astype(np.float32), (values * kept).astype(np.float32)
-
-
 def principal_sentences(kernels: Sequence[Kernel], dimensions: int, rounds: int, seed: int) -> np.ndarray:
     """A unit row a sentence: its principal components under the sum of `kernels`, by subspace iteration."""
     rng = np.random.default_rng(seed)
@@ -103,19 +95,17 @@ def principal_sentences(kernels: Sequence[Kernel], dimensions: int, rounds: int,
 
     basis = centred(rng.standard_normal((len(weights), dimensions), np.float32))
     for _ in track(range(rounds), "Finding what sentences mean"):
-        basis, values = _orthonormal(np.hstack(list(thread_map(apply, tiles(basis)))))
-    # A random rotation spreads the variance evenly over the columns, which lets 8 bits hold each.
-    rotation = np.linalg.qr(rng.standard_normal((dimensions, dimensions)))[0].astype(np.float32)
-    return unit(basis @ (np.sqrt(values)[:, None] * rotation))
+        basis, values = orthonormal(np.hstack(list(thread_map(apply, tiles(basis)))))
+    return unit(rotated(basis * np.sqrt(values), rng))
 
 
 def ridge(kernel: Kernel, targets: np.ndarray, penalty: float, steps: int) -> np.ndarray:
     """Solve (K + penalty I) A = targets, by conjugate gradients with K's largest eigenvalues deflated."""
     basis = np.random.default_rng(0).standard_normal((len(targets), _TILE), np.float32)
     for _ in range(2):
-        basis, _values = _orthonormal(kernel(basis))
-    values, turn = np.linalg.eigh(basis.T @ kernel(basis))
-    basis = basis @ turn
+        basis, _values = orthonormal(kernel(basis))
+    values, axes = np.linalg.eigh(basis.T @ kernel(basis))
+    basis = basis @ axes
     shrunk = basis * ((values[0] + penalty) / (values + penalty) - 1).astype(np.float32)
 
     def solve(residual: np.ndarray) -> np.ndarray:
@@ -123,7 +113,7 @@ def ridge(kernel: Kernel, targets: np.ndarray, penalty: float, steps: int) -> np
         before = np.ones(residual.shape[1], np.float32)
         for _ in range(steps):
             correction = shrunk @ (basis.T @ residual)
-            before = _turn(direction, residual, correction, before)
+            before = _redirect(direction, residual, correction, before)
             _advance(duals, residual, direction, kernel(direction), np.float32(penalty), before)
         return duals
 
@@ -131,7 +121,7 @@ def ridge(kernel: Kernel, targets: np.ndarray, penalty: float, steps: int) -> np
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
-def _turn(
+def _redirect(
     direction: np.ndarray, residual: np.ndarray, correction: np.ndarray, before: np.ndarray
 ) -> np.ndarray:
     """With z = r + correction, set p ← z + (rᵀz / before) p in each column, and return rᵀz."""
@@ -139,10 +129,10 @@ def _turn(
     for i in range(len(residual)):
         for j in range(len(now)):
             now[j] += residual[i, j] * (residual[i, j] + correction[i, j])
-    keep = now / np.maximum(before, np.float32(1e-20))
+    momentum = now / np.maximum(before, np.float32(1e-20))
     for i in range(len(residual)):
         for j in range(len(now)):
-            direction[i, j] = residual[i, j] + correction[i, j] + keep[j] * direction[i, j]
+            direction[i, j] = residual[i, j] + correction[i, j] + momentum[j] * direction[i, j]
     return now
 
 

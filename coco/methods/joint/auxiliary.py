@@ -1,17 +1,16 @@
 """Joint w/ Aux: carry pretrained source vectors over to every other edition (Ferreira et al., Eq. 10)."""
 
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from coco.corpus.corpus import Corpus
 from coco.corpus.edition import Edition
-from coco.methods.common import choose_hub, kept
+from coco.methods.common import choose_hub, vocabulary_size
 from coco.methods.joint.additive import additive_space, require_shared
 from coco.methods.joint.objective import Objective, Pairs, Reconstruction
-from coco.methods.joint.pretrained import pretrained_vectors
+from coco.methods.joint.pretrained import edition_vectors, origin_name, pretrained_vectors
 from coco.methods.joint.solvers import adagrad, choose_solver, conjugate_gradients
 from coco.plumbing.errors import CocoError, require_at_least
 from coco.plumbing.parallel import thread_map
@@ -50,7 +49,9 @@ def joint_aux(
     weight, steps = mu or _MU[regularizer], iterations or _ITERATIONS[solver]
     require_shared(corpus, hub)
     editions = corpus.select([hub, *corpus.editions]).parts
-    pairs = Pairs.shuffled([part.matrix()[:, : kept(part, min_count)] for part in editions.values()], seed)
+    pairs = Pairs.shuffled(
+        [part.matrix()[:, : vocabulary_size(part, min_count)] for part in editions.values()], seed
+    )
     pretrained = _source_vectors(vectors, hub, editions[hub], min_count, seed)
     spread = float(np.sqrt(np.mean(pretrained[pretrained.any(axis=1)] ** 2)))
     decay = ridge * weight / len(pairs) / (spread if regularizer == "l1" else 1)
@@ -70,9 +71,7 @@ def joint_aux(
         matrix[:, first : first + _COLUMNS] = solved[:, : block.shape[1]]
 
     list(thread_map(fit, range(0, matrix.shape[1], _COLUMNS), "Fitting"))
-    origin = (
-        Path(vectors).name if isinstance(vectors, str | Path) else "corpus" if vectors is None else "given"
-    )
+    origin = "corpus" if vectors is None else origin_name(vectors)
     settings = {"vectors": origin, "hub": hub, "regularizer": regularizer, "solver": solver, "mu": weight}
     settings |= {"ridge": ridge, "iterations": steps, "min_count": min_count, "dimensions": matrix.shape[1]}
     return additive_space(
@@ -82,21 +81,11 @@ def joint_aux(
 
 def _source_vectors(origin: Any, name: str, edition: Edition, min_count: int, seed: int) -> np.ndarray:
     """P̄. A word without a pretrained vector is pulled towards zero, as in the authors' code."""
-    words = edition.words[: kept(edition, min_count)]
+    words = edition.words[: vocabulary_size(edition, min_count)]
     if origin is None:
         from coco.methods.coco.method import sentence_lines
         from coco.methods.coco.skipgram import skipgram
 
         learnt = unit(skipgram(sentence_lines(edition, 1)[: len(words)], seed=seed))
         return learnt - learnt.mean(axis=0) * (len(words) > 1)
-    found = {word: vector for word, vector in pretrained_vectors(origin, words).items() if vector.any()}
-    known = np.array([word in found for word in words])
-    share = edition.counts[: len(words)][known].sum() / len(edition.tokens)
-    if share < 0.2:
-        raise CocoError(
-            f"The pretrained vectors cover {share:.0%} of the text of {name}. "
-            "Give vectors for its language, or name their edition as `hub`."
-        )
-    matrix = np.zeros((len(words), len(next(iter(found.values())))), np.float32)
-    matrix[known] = [found[word] for word in words if word in found]
-    return matrix
+    return edition_vectors(pretrained_vectors(origin, words), name, edition, len(words))

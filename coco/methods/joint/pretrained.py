@@ -1,40 +1,65 @@
 """Pretrained word vectors: word2vec, GloVe and fastText files, gensim-data names, and MiniLM."""
 
 import struct
-import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from itertools import compress, islice
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 
+from coco.corpus.edition import Edition
 from coco.corpus.formats.files import MAX_LINE, File, list_files
+from coco.methods.joint.minilm import minilm, minilm_vocabulary
 from coco.plumbing.errors import CocoError
-from coco.plumbing.parallel import thread_map
-from coco.space.vectors import unit
 
-MINILM = "Xenova/all-MiniLM-L6-v2"  # sentence-transformers/all-MiniLM-L6-v2 in ONNX form; Apache-2.0
 _GENSIM_DATA = ("glove-", "word2vec-", "fasttext-")
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 _MOST_DIMENSIONS = 10_000
 
 
-def pretrained_vectors(origin: Any, words: Sequence[str]) -> dict[str, np.ndarray]:
-    """The vectors that `origin` has for `words`.
+def is_minilm(origin: Any) -> bool:
+    return isinstance(origin, str) and origin == "minilm" and not Path(origin).is_file()
+
+
+def origin_name(origin: Any) -> str:
+    """What a space's settings call the vectors."""
+    return Path(origin).name if isinstance(origin, str | Path) else "given"
+
+
+def edition_vectors(found: Mapping[str, np.ndarray], name: str, edition: Edition, size: int) -> np.ndarray:
+    """A row for each of the edition's `size` commonest words; zeros for one that `found` lacks."""
+    words = edition.words[:size]
+    known = np.array([word in found and found[word].any() for word in words])
+    share = edition.counts[:size][known].sum() / len(edition.tokens)
+    if share < 0.2:
+        raise CocoError(
+            f"The pretrained vectors cover {share:.0%} of the text of {name}. "
+            "Give vectors for its language or, for joint-aux, name their edition as `hub`."
+        )
+    vectors = np.zeros((size, len(next(iter(found.values())))), np.float32)
+    vectors[known] = [found[word] for word in compress(words, known)]
+    return vectors
+
+
+def pretrained_vectors(origin: Any, words: Sequence[str], more: int = 0) -> dict[str, np.ndarray]:
+    """The vectors that `origin` has for `words`, and for its own first `more` words.
 
     It is a file, a gensim-data name, "minilm", or anything that maps words to vectors, as KeyedVectors does.
     """
     if not isinstance(origin, str | Path):
         if not hasattr(origin, "__getitem__") or isinstance(origin, Sequence | np.ndarray):
             raise CocoError("vectors is a file, a name, or a mapping from words to vectors.")
-        found = {word: np.asarray(origin[word], np.float32) for word in words if word in origin}
+        own = origin if isinstance(origin, Mapping) else getattr(origin, "index_to_key", ())
+        wanted = [*words, *(word for word in islice(own, more) if isinstance(word, str))]
+        found = {word: np.asarray(origin[word], np.float32) for word in wanted if word in origin}
+    elif is_minilm(origin):
+        found = _minilm_words(words, more)
     elif Path(origin).expanduser().exists():
-        found = _read_file(Path(origin).expanduser(), words)
-    elif origin == "minilm":
-        found = _minilm(words)
+        found = _read_file(Path(origin).expanduser(), words, more)
     elif str(origin).startswith(_GENSIM_DATA) and not Path(origin).suffix:
-        found = _read_file(_gensim_data(str(origin)), words)
+        found = _read_file(_gensim_data(str(origin)), words, more)
     else:
         raise CocoError(f'There is no file {origin}. Names are "minilm" or, say, "glove-wiki-gigaword-300".')
     shapes = {vector.shape for vector in found.values()}
@@ -54,7 +79,7 @@ def _gensim_data(name: str) -> Path:
         raise CocoError(f"Could not get {name} from gensim-data: {error}") from error
 
 
-def _read_file(path: Path, words: Sequence[str]) -> dict[str, np.ndarray]:
+def _read_file(path: Path, words: Sequence[str], more: int) -> dict[str, np.ndarray]:
     """Stream the file, keeping only `words`. A key in other letter case stands in for one that is missing."""
     wanted, found = set(words), {}
     with ExitStack() as stack:
@@ -65,9 +90,11 @@ def _read_file(path: Path, words: Sequence[str]) -> dict[str, np.ndarray]:
             with files[0].open() as stream:
                 head = stream.read(MAX_LINE)
             if head.startswith(_FASTTEXT_MAGIC):
-                return _fasttext_model(path, words)
-            for key, numbers in _entries(files[0], head):
+                return _fasttext_model(path, words, more)
+            for rank, (key, numbers) in enumerate(_entries(files[0], head)):
                 word = key.decode("utf-8-sig", "replace")
+                if rank < more:
+                    wanted.add(word.lower())
                 if word in wanted or ((word := word.lower()) in wanted and word not in found):
                     raw = isinstance(numbers, bytes)
                     found[word] = np.frombuffer(numbers, "<f4") if raw else np.array(numbers, np.float32)
@@ -121,7 +148,7 @@ def _binary_key(stream: IO[bytes]) -> bytes:
     return bytes(key.lstrip(b"\n"))
 
 
-def _fasttext_model(path: Path, words: Sequence[str]) -> dict[str, np.ndarray]:
+def _fasttext_model(path: Path, words: Sequence[str], more: int) -> dict[str, np.ndarray]:
     """A fastText .bin model, whose n-grams give every word a vector."""
     from gensim.models.fasttext import load_facebook_vectors
 
@@ -129,39 +156,12 @@ def _fasttext_model(path: Path, words: Sequence[str]) -> dict[str, np.ndarray]:
         vectors = load_facebook_vectors(str(path))
     except (struct.error, NotImplementedError) as error:
         raise ValueError("not an unsupervised fastText model") from error
-    return {word: vectors[word] for word in words if word in vectors}
+    return {word: vectors[word] for word in (*words, *vectors.index_to_key[:more]) if word in vectors}
 
 
-def _minilm(words: Sequence[str]) -> dict[str, np.ndarray]:
-    """Each word as a sentence of its own, mean-pooled, less the direction that all words share."""
-    try:
-        with warnings.catch_warnings(action="ignore"):  # in a notebook, about a missing progress widget
-            import onnxruntime
-            from huggingface_hub import hf_hub_download
-            from tokenizers import Tokenizer
-    except ImportError as error:
-        raise CocoError(
-            'MiniLM needs the minilm extra: run pip install ".[minilm]" in the checkout.'
-        ) from error
-    try:
-        model, vocabulary = (hf_hub_download(MINILM, name) for name in ("onnx/model.onnx", "tokenizer.json"))
-    except Exception as error:  # the hub's errors share no base class
-        raise CocoError(f"Could not download {MINILM} from Hugging Face. Check the connection.") from error
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
-    tokenizer = Tokenizer.from_file(vocabulary).compile()
-    pieces = [[piece for piece in tokenizer.encode(word).ids if piece] for word in words]  # 0 is padding
-    lengths = np.array([len(ids) for ids in pieces])
-    alike = (np.flatnonzero(lengths == length) for length in np.unique(lengths))  # so no padding is needed
-    batches = [rows[start : start + 256] for rows in alike for start in range(0, len(rows), 256)]
-
-    def encode(rows: np.ndarray) -> np.ndarray:
-        ids = np.array([pieces[row] for row in rows], np.int64)
-        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        return unit(session.run(None, feed)[0].mean(axis=1))
-
-    vectors = np.concatenate(list(thread_map(encode, batches, "MiniLM")))
-    return dict(
-        zip((words[row] for row in np.concatenate(batches)), vectors - vectors.mean(axis=0), strict=True)
-    )
+def _minilm_words(words: Sequence[str], more: int) -> dict[str, np.ndarray]:
+    """Each word as a sentence of its own, less the direction that all of `words` share."""
+    own = islice((word for word in minilm_vocabulary() if word.isascii() and word.isalpha()), more)
+    wanted = list(dict.fromkeys([*words, *own]))
+    vectors = minilm(wanted, "MiniLM reads words")
+    return dict(zip(wanted, vectors - vectors[: len(words)].mean(axis=0), strict=True))
