@@ -29,9 +29,9 @@ def safe_name(name: str) -> str:
     return re.sub(r'[\s<>:"/\\|?*\x00-\x1f]+', "-", name)[:60].strip("-.") or "space"
 
 
-def shelve(folder: Path, name: str) -> str:
-    """Move a saved space into the library, and return its name there: `name`, numbered if it is taken."""
-    library().mkdir(parents=True, exist_ok=True)
-    name = safe_name(name)
-    places = (library() / (name if number == 1 else f"{name}-{number}") for number in count(1))
+def shelve(folder: Path, name: str, shelf: Path | None = None) -> str:
+    """Move a folder into `shelf` or the library. Its name there is `name`, numbered if that is taken."""
+    shelf, name = shelf or library(), safe_name(name)
+    shelf.mkdir(parents=True, exist_ok=True)
+    places = (shelf / (name if number == 1 else f"{name}-{number}") for number in count(1))
     return folder.rename(next(place for place in places if not place.exists())).name
