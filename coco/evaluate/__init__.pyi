@@ -26,7 +26,8 @@ from .scoring import source_edition as source_edition
 from .transfer_scores import train_on as train_on
 from .transfer_scores import transfer as transfer
 from .transfer_topics import topic_chapters as topic_chapters
+from .word_links import alignment as alignment
+from .word_links import score_links as score_links
 from .words import translation as translation
 
 TASKS: tuple[str, ...]
-from .word_links import alignment as alignment

@@ -25,9 +25,17 @@ def alignment(text: Corpus | Space, gold: str | Path, source: str, target: str) 
     sentences without any gold link are not scored.
     """
     corpus = text if isinstance(text, Corpus) else text.corpus
+    _read_gold(corpus, gold, source, target)  # a bad file stops here, before the work
+    links = align(corpus, source, target) if isinstance(text, Corpus) else text.align(source, target)
+    return score_links(corpus, links, gold, source, target)
+
+
+def score_links(
+    corpus: Corpus, links: pd.DataFrame, gold: str | Path, source: str, target: str
+) -> pd.DataFrame:
+    """As `alignment`, for any aligner's `links`: a table of id, source and target."""
     sure, possible = _read_gold(corpus, gold, source, target)
     ids = {sentence for sentence, _, _ in possible}
-    links = align(corpus, source, target) if isinstance(text, Corpus) else text.align(source, target)
     ours = set(
         links.loc[links["id"].isin(ids), ["id", "source", "target"]].itertuples(index=False, name=None)
     )
@@ -51,8 +59,8 @@ def _read_gold(corpus: Corpus, path: str | Path, source: str, target: str) -> tu
             if i >= lengths[0][row] or j >= lengths[1][row]:
                 raise CocoError(
                     f"{path}, line {line}: the link {link} is outside its sentences, which have "
-                    f"{lengths[0][row]} and {lengths[1][row]} tokens. Positions count from 0, the source comes "
-                    "first, and text that is tokenised already must be read with its tokens kept."
+                    f"{lengths[0][row]} and {lengths[1][row]} tokens. Positions count from 0, the source "
+                    "comes first, and text that is tokenised already must be read with its tokens kept."
                 )
             possible.add((corpus.ids[row], i, j))
             if parts[2] == "-":

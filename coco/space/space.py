@@ -1,7 +1,6 @@
 """The space: everything that can be asked of a trained model, under one name."""
 
-from collections.abc import Callable
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Self
 
