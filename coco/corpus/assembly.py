@@ -13,7 +13,9 @@ from coco.corpus.corpus import Corpus, Note
 from coco.corpus.edition import Edition, tokenize_edition
 from coco.corpus.formats.source import Source, Text
 from coco.corpus.languages import find_edition
+from coco.corpus.passages import join_ranges
 from coco.corpus.verses import is_verse
+from coco.corpus.versification import english_id, likeliest_schemes
 from coco.plumbing.errors import CocoError
 from coco.plumbing.limits import require_memory
 from coco.plumbing.parallel import thread_map
@@ -24,7 +26,7 @@ _MEMORY = 2  # bytes for each byte of text: the text itself, and its tokens
 class _Read(NamedTuple):
     origin: str
     edition: Edition
-    ids: pa.Array | None
+    ids: pa.Array | None  # null for a sentence that is left out
     notes: list[Note]
 
 
@@ -44,6 +46,7 @@ def assemble(sources: Iterable[Source], editions: Sequence[str] | None, keep_tok
     found = dict(
         zip(names, thread_map(lambda name: _read(by_name[name], keep_tokens), names, "Reading"), strict=True)
     )
+    joined = _join_ranges(found)
     notes = tuple(note for read in found.values() for note in read.notes)
 
     keyed = [read for read in found.values() if read.ids is not None]
@@ -57,7 +60,7 @@ def assemble(sources: Iterable[Source], editions: Sequence[str] | None, keep_tok
     ids = _all_ids(keyed) if keyed else pa.array(np.arange(1, _line_count(aligned) + 1)).cast(pa.string())
     del keyed, aligned  # so that each edition is freed once its lined-up copy exists
     parts = thread_map(lambda name: _line_up(found.pop(name), ids), names)
-    return Corpus(ids.to_pylist(), dict(zip(names, parts, strict=True)), notes)
+    return Corpus(ids.to_pylist(), dict(zip(names, parts, strict=True)), (*notes, *joined))
 
 
 def _read(sources: list[Source], keep_tokens: bool) -> _Read:
@@ -67,8 +70,50 @@ def _read(sources: list[Source], keep_tokens: bool) -> _Read:
         raise CocoError(f"{origin} and {sources[1].origin} would both be the edition {name!r}. Rename one.")
     text = texts[0] if texts[0].ids is None else _join(texts)
     edition = tokenize_edition(name, text.sentences, keep_tokens)
-    ids = None if text.ids is None else pa.array(text.ids, pa.string())
+    if text.ids is None:
+        return _Read(origin, edition, None, [Note(name, *note) for note in text.notes])
+    filled = pc.binary_length(edition.text).to_numpy() > 0
+    ids = pa.array(_english_ids(text, filled), pa.string())
+    unused = pc.equal(ids, "").to_numpy(zero_copy_only=False) | (~filled & text.sparse)
+    ids = pc.if_else(unused, None, ids)
     return _Read(origin, edition, ids, [Note(name, *note) for note in text.notes])
+
+
+def _english_ids(text: Text, filled: np.ndarray) -> Sequence[str]:
+    """The IDs with verses in English numbering, and "" for a psalm's heading. Changes are noted in `text`."""
+    ids = text.ids or []
+    if not any(map(is_verse, ids[:100])):
+        return ids
+    schemes = {key[:2]: text.scheme for key in ids} if text.scheme else likeliest_schemes(ids)
+    new = [english_id(key, schemes[key[:2]]) if key[:2] in schemes and is_verse(key) else key for key in ids]
+    if not text.scheme:  # an inference is too little to join the other editions' verses on
+        new = [key if len(old) > 8 else key[:8] for old, key in zip(ids, new, strict=True)]
+    moved = [row for row, key in enumerate(ids) if new[row] != key and filled[row]]
+    names = " and ".join(dict.fromkeys(schemes[ids[row][:2]].name for row in moved))
+    why = "as its settings say" if text.scheme else "as its chapter lengths show"
+    what = f"Verses numbered in the {names} way, {why}, were given the English numbers"
+    text.note("renumbered", what, [ids[row] for row in moved if new[row]])
+    text.note(
+        "not read", "Psalm headings that are numbered as verses", [ids[row] for row in moved if not new[row]]
+    )
+    return new
+
+
+def _join_ranges(found: dict[str, _Read]) -> list[Note]:
+    """Give the verses that an edition translates as one a single ID, in every edition of `found`."""
+    keyed = {name: read.ids for name, read in found.items() if read.ids is not None}
+    if not any(pc.any(pc.match_substring_regex(ids, "^[0-9]{8}-")).as_py() for ids in keyed.values()):
+        return []
+    texts = {name: pc.greater(pc.binary_length(found[name].edition.text), 0) for name in keyed}
+    changes, notes = join_ranges(
+        {name: ids.filter(texts[name]).drop_null().to_pylist() for name, ids in keyed.items()},
+        pc.unique(pa.chunked_array(keyed.values())).drop_null().to_pylist(),
+    )
+    old, new = pa.array(changes, pa.string()), pa.array(changes.values(), pa.string())
+    for name, ids in keyed.items():
+        places = pc.index_in(ids, old)
+        found[name] = found[name]._replace(ids=pc.if_else(places.is_null(), ids, new.take(places)))
+    return notes
 
 
 def _join(texts: list[Text]) -> Text:
@@ -76,13 +121,15 @@ def _join(texts: list[Text]) -> Text:
     ids = list(chain.from_iterable(text.ids or () for text in texts))
     sentences = chain.from_iterable(text.sentences for text in texts)
     notes = [note for text in texts for note in text.notes]
+    joined = Text(sentences, ids, notes, texts[0].scheme, texts[0].sparse)
     if len(set(ids)) == len(ids):
-        return Text(sentences, ids, notes)
-    kept: dict[str, str] = {}
+        return joined
+    first: dict[str, str] = {}
     for key, sentence in zip(ids, sentences, strict=True):
-        kept[key] = kept.get(key, "").strip() or sentence
+        first[key] = first.get(key, "").strip() or sentence
     repeated = [key for key, count in Counter(ids).items() if count > 1]
-    return Text(kept.values(), list(kept), notes).note("repeated IDs", "The first text was kept", repeated)
+    joined.sentences, joined.ids = first.values(), list(first)
+    return joined.note("repeated IDs", "The first text was kept", repeated)
 
 
 def _line_count(aligned: list[_Read]) -> int:
@@ -104,7 +151,7 @@ def _line_count(aligned: list[_Read]) -> int:
 
 def _check_verse_ids(keyed: list[_Read]) -> None:
     """Refuse an edition that stands beside Bibles but spells its IDs so that none matches any other's."""
-    filled = [(read.origin, read.ids) for read in keyed if read.ids]
+    filled = [(read.origin, ids) for read in keyed if read.ids and (ids := read.ids.drop_null())]
     bible = next((origin for origin, ids in filled if is_verse(ids[0].as_py())), None)
     for place, (origin, ids) in enumerate(filled):
         if bible and not is_verse(ids[0].as_py()):
@@ -118,9 +165,9 @@ def _check_verse_ids(keyed: list[_Read]) -> None:
 
 def _all_ids(keyed: list[_Read]) -> pa.Array:
     """Every ID, in order of appearance. Numbers are sorted, so that verses stand in their order."""
-    ids = pc.unique(pa.chunked_array([read.ids for read in keyed]))
-    if pc.all(pc.match_substring_regex(ids, r"^[0-9]{1,18}$")).as_py():
-        return ids.take(pc.sort_indices(ids.cast(pa.int64())))
+    ids = pc.unique(pa.chunked_array([read.ids for read in keyed])).drop_null()
+    if pc.all(pc.match_substring_regex(ids, r"^[0-9]{1,18}$|^[0-9]{8}-[0-9]{8}$")).as_py():
+        return ids.take(pc.sort_indices(pc.replace_substring_regex(ids, "-.*", "").cast(pa.int64())))
     return ids
 
 
@@ -128,6 +175,8 @@ def _line_up(read: _Read, ids: pa.Array) -> Edition:
     size = len(read.edition.text)
     if read.ids is None:
         rows = np.where(np.arange(len(ids)) < size, np.arange(len(ids)), -1)
+    elif pc.count_distinct(read.ids).as_py() < pc.count(read.ids).as_py():
+        return read.edition.join(pc.index_in(read.ids, ids).fill_null(-1).to_numpy(), len(ids))
     else:
         rows = pc.index_in(ids, read.ids).fill_null(-1).to_numpy()
     return read.edition if np.array_equal(rows, np.arange(size)) else read.edition.take(rows)

@@ -24,6 +24,7 @@ class Note(NamedTuple):
     edition: str
     problem: str
     detail: str
+    ids: Sequence[str] = ()  # of untranslated sentences, which have become gaps
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -96,7 +96,10 @@ def _varieties(language: str, editions: Collection[str]) -> list[str]:
 
 
 def find_edition(name: str, editions: Collection[str]) -> str:
-    """The edition called `name` in any letter case, or else the first one in the language `name`."""
+    """The edition called `name` in any letter case, or else the first one in the language `name`.
+
+    Failing both, `kjv` finds the one edition that is called so after its language's code.
+    """
     if name in editions:
         return name
     wanted = unicodedata.normalize("NFC", str(name)).strip().casefold()
@@ -109,6 +112,8 @@ def find_edition(name: str, editions: Collection[str]) -> str:
                 return edition
         if found := editions_in(wanted, editions):
             return found[0]
+    if len(found := [e for e in editions if e.casefold().partition("-")[2] == wanted != ""]) == 1:
+        return found[0]
     raise CocoError(f"There is no edition {name!r}. The editions are: {', '.join(editions)}.")
 
 

@@ -30,13 +30,18 @@ def read_corpus(
 
     `editions` picks some by name or language code, and only those are read. `keep_tokens` takes whatever
     stands between spaces as a token. `encoding` is for files that do not state their own.
+    Whatever was passed over is in the corpus's `notes`.
+
+    >>> import pandas as pd
+    >>> coco.read_corpus(pd.DataFrame({"eng": ["Good bread"], "fra": ["Du bon pain"]})).tokens("fra", "1")
+    ['du', 'bon', 'pain']
     """
     check_encoding(encoding)
     wanted = _names(editions)
     if not isinstance(source, str | os.PathLike):
         from coco.corpus.formats.columns import frame_sources
 
-        sources, notes = frame_sources(source)
+        sources, notes = frame_sources(source, wanted)
         corpus, source = assemble(sources, wanted, keep_tokens), "The DataFrame"
     elif isinstance(source, str) and (dataset := find_dataset(source)):
         sources, credit = dataset.fetch(source.partition(":")[2], wanted)
@@ -50,7 +55,8 @@ def read_corpus(
             sources, notes = find_sources(path, files, encoding, wanted)
             corpus = assemble(sources, wanted, keep_tokens)
     if not any(len(part.tokens) for part in corpus.parts.values()):
-        raise CocoError(f"{source} holds no text that Coco can read.")
+        causes = "".join(f" {note.detail.rstrip('.')}." for note in (*corpus.notes, *notes)[:3])
+        raise CocoError(f"{source} holds no text that Coco can read.{causes}")
     return replace(corpus, notes=(*notes, *corpus.notes))
 
 

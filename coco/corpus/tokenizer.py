@@ -27,8 +27,9 @@ _TONES = r"\u02b0-\u02d9\u02db-\u02ff\ua700-\ua721\ua789\ua78a¨¯"  # tone lett
 _INVISIBLE = r"\u00ad\u200c-\u200f\u2060\u180e\u055b\u055c\u055e"  # and Armenian's ! and ?, set over a vowel
 _LETTERS = rf"[{_TONES}]{{0,4}}[\p{{L}}\p{{N}}--\u0640](?:[{_INVISIBLE}]*[\p{{L}}\p{{N}}\p{{M}}{_TONES}]+)*"
 _LETTERS += r"(?:\u200d(?<=[\u0d4d\u09cd].))?"  # which makes a final letter in Malayalam and Bengali
-# Catalan col·legi, Finnish EU:n, and Hebrew abbreviations.
-_INSIDE = r'·(?<=\p{Latin}·)(?=\p{Latin})|:(?=\p{Ll})|:(?<=\p{Lu}:)(?=\p{Lu})|["״](?<=[א-ת].)(?=[א-ת])'
+_COLON = r":(?=\p{Ll})|:(?<=\p{Lu}:)(?=\p{Lu})"
+# Catalan col·legi, and Hebrew abbreviations.
+_INSIDE = r'·(?<=\p{Latin}·)(?=\p{Latin})|["״](?<=[א-ת].)(?=[א-ת])'
 
 # Ligatures, Arabic letters in one of their shapes, and full-width and half-width forms.
 _COMPATIBLE = regex.compile(r"[ĳŀµ\ufb00-\ufbff\ufdf2\ufe80-\ufefc\uff10-\uffdc]+")
@@ -64,6 +65,7 @@ class Tokenizer:
     clitics: tuple[str, ...] = ()  # elided words that split off, as l' does in French
     quotes: str = ""  # the apostrophes that are quotation marks in spite of `edge_apostrophes`
     hyphens: bool = True  # a hyphen stays inside its word, as in Tagalog pag-ibig
+    colons: bool = False  # so does a colon, as in Finnish EU:n, or where it marks a long vowel
     variants: tuple[str, ...] = ()  # pairs of letters, of which the first is read as the second
     version: int = 2  # 1, in spaces of format 1, cuts words at every mark but the apostrophe
 
@@ -104,7 +106,7 @@ class Tokenizer:
             letters, apostrophe = _LETTERS, f"[{_APOSTROPHES}{_ACCENTS}ʼ]"
             edge = f"[{''.join(mark for mark in _APOSTROPHES if mark not in self.quotes)}ʼ]"
             hyphen = rf"|{apostrophe}?[{_HYPHENS}](?:(?<=\D.)|(?=\D)){apostrophe}?" if self.hyphens else ""
-            inside = f"(?:[{_APOSTROPHES}{_ACCENTS}]|{_INSIDE}{hyphen})"
+            inside = f"(?:[{_APOSTROPHES}{_ACCENTS}]|{_INSIDE}{hyphen}{f'|{_COLON}' * self.colons})"
         edge = f"{edge}?" if self.edge_apostrophes else ""
         clitic = f"(?i:{'|'.join(map(regex.escape, self.clitics))}){apostrophe}|" if self.clitics else ""
         return regex.compile(rf"(?V1)\n|{clitic}{edge}{letters}(?:{inside}{letters})*{edge}")
@@ -156,6 +158,7 @@ def learn_tokenizer(sample: Sequence[str], language: str) -> Tokenizer:
         bare_alef=text.count(" ال") > 10 * (text.count(" أ") + text.count(" إ") + 10),
         clitics=tuple(_ELIDED.get(language, "").split()),
         hyphens=language not in _HYPHEN_BETWEEN_WORDS,
+        colons=language in ("fin", "swe") or _colons_are_inside(text),
         variants=_variants(text, language),
     )
     if not tokenizer.clitics and any(mark in text for mark in _APOSTROPHES + _GLOTTAL_STOPS):
@@ -186,6 +189,12 @@ def _variants(text: str, language: str) -> tuple[str, ...]:
     if persian + arabic == 0:
         return ()
     return ("يی", "ىی", "كک") if persian > arabic else ("یي", "کك")
+
+
+def _colons_are_inside(text: str) -> bool:
+    """Whether most colons stand inside words, or they join endings to abbreviations."""
+    inside = len(regex.findall(r":(?<=[\p{L}\p{M}]:)\p{Ll}", text))
+    return inside > text.count(":") / 2 or len(regex.findall(r":(?<=\p{Lu}{2}:)\p{Ll}", text)) > inside / 2
 
 
 def _learn_apostrophes(tokenizer: Tokenizer, runs: Counter[str], text: str) -> Tokenizer:

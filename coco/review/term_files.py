@@ -7,7 +7,7 @@ from pathlib import Path
 from lxml import etree
 
 from coco.corpus.formats.files import File
-from coco.corpus.formats.markup import _elements as elements
+from coco.corpus.formats.markup import elements as elements
 from coco.corpus.formats.markup import root_of
 from coco.corpus.formats.tables import read_table
 from coco.corpus.verses import is_verse

@@ -2,9 +2,11 @@ import hashlib
 import http.server
 import shutil
 import sqlite3
+import ssl
 import threading
 import zipfile
 from contextlib import closing
+from urllib.error import URLError
 from urllib.parse import unquote
 
 import pytest
@@ -126,6 +128,43 @@ def test_opus_pairs_are_joined_on_text_not_on_line_numbers(server, write, tmp_pa
     ]
     with pytest.raises(CocoError, match="TED2020 has no pair"):
         coco.read_corpus("ted2020:en,xx")
+
+
+@pytest.mark.parametrize(
+    ("asked", "code"),
+    {
+        "zh": "zh_cn",
+        "zh-Hant": "zh_tw",
+        "arb": "ar",
+        "pes": "fa",
+        "swh": "sw",
+        "no": "nb",
+        "pt-BR": "pt_br",
+    }.items(),
+)
+def test_opus_is_asked_for_its_own_codes(server, write, tmp_path, asked, code):
+    pair = "-".join(sorted(["en", code]))
+    shutil.make_archive(tmp_path / pair, "zip", write({f"T.{pair}.{side}": "a\n" for side in ("en", code)}))
+    server.files[f"/OPUS-TED2020/v1/moses/{pair}.txt.zip"] = (tmp_path / f"{pair}.zip").read_bytes()
+    assert coco.read_corpus(f"ted2020:en-US,{asked}").editions == ["en", code]
+
+
+def test_an_untrusted_certificate_is_not_a_dead_network(home, monkeypatch):
+    def refuse(url, **options):
+        error = ssl.SSLCertVerificationError()
+        error.verify_message = "self-signed certificate"
+        raise URLError(error)
+
+    monkeypatch.setattr("coco.corpus.datasets.download.urlopen", refuse)
+    with pytest.raises(CocoError, match=r"certificate of 127.0.0.1 is not trusted \(self-signed"):
+        download("https://127.0.0.1/a", home / "a")
+
+
+def test_pips_own_error_is_passed_on(tmp_path, monkeypatch):
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
+    with pytest.raises(CocoError, match=r"pip said: .*No matching distribution"):
+        coco.read_corpus("bible")
 
 
 def test_the_demo_comes_out_of_a_checked_wheel(tmp_path, monkeypatch, home, texts):

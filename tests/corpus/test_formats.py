@@ -80,7 +80,6 @@ def test_a_moses_prefix_picks_its_files_and_unchosen_editions_are_not_read(write
         ({"eng.txt": "a\rb\r"}, "CR alone"),
         ({"eng.txt.gz": gzip.compress(b"a\n" * 99)[:-9]}, "Could not read .*eng.txt.gz"),
         ({"eng.txt": "a\n", "spa.txt": "40001001\tb\n"}, "eng.txt has no sentence IDs"),
-        ({"eng.txt": "40001001\ta\nbroken\n40001002\tb\n"}, "Line 2 of .*eng.txt"),
         ({"eng.txt": "4.00E+07\ta\n4.00E+07\tb\n"}, r"Line 1 of .*eng.txt has the ID 4.00E\+07"),
         ({"eng.txt": "40001001\ta\n", "spa.txt": "40:1:1\tb\n"}, "spa.txt has IDs such as '40:1:1'"),
         ({"eng.txt": "a\n", "vref.txt": "MRK 1:1\nMRK 1:2\n"}, "has 1 lines, but vref.txt has 2"),
@@ -140,7 +139,7 @@ def test_the_encoding_option(read):
 def test_a_repeated_id_keeps_its_first_text_and_is_reported(write):
     corpus = coco.read_corpus(write({"eng.txt": "# title: x\n41001001\tone\n41001001\ttwo\n41001002\t\n"}))
     assert corpus.text("eng", "41001001") == "one"
-    assert corpus.notes == (("eng", "repeated IDs", "The first text was kept (1): MRK 1:1"),)
+    assert corpus.notes == (("eng", "repeated IDs", "The first text was kept (1): MRK 1:1", ()),)
 
 
 def test_usfm_is_the_verses_alone(read):
@@ -150,6 +149,7 @@ def test_usfm_is_the_verses_alone(read):
         "draft": {
             "41001001": "The start of it.",
             "41001002": "A voice that cries out loud.",
+            "41001003-41001004": "Two at once.",
             "41001005": "First half, second half.",
             "41002001": "Later.",
         }
@@ -172,10 +172,10 @@ def test_all_bible_formats_share_verse_ids(read):
     }
 
 
-def test_a_range_is_not_paired_with_its_first_verse(write, texts):
+def test_a_range_of_ebible_has_the_id_of_all_its_verses(write, texts):
     files = {"metadata/vref.txt": "MRK 1:1\nMRK 1:2\nMRK 1:3\n", "corpus/eng.txt": "both\n<range>\nthird\n"}
     corpus = coco.read_corpus(write(files) / "corpus")
-    assert texts(corpus) == {"eng": {"41001003": "third"}}
+    assert texts(corpus) == {"eng": {"41001001-41001002": "both", "41001003": "third"}}
     assert corpus.notes[0].problem == "verse ranges"
 
 

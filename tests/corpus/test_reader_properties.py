@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -49,6 +50,19 @@ WRITERS = {
     "tmx": lambda s: {
         "a.tmx": "<tmx>" + each('<tu><tuv lang="de"><seg>{xml}</seg></tuv></tu>', s) + "</tmx>"
     },
+    "usx": lambda s: {
+        "deu/a.usx": '<usx><book code="MRK"/><para style="p">'
+        + each('<verse number="{n}"/>{xml}', s)
+        + "</para></usx>"
+    },
+    "xliff": lambda s: {
+        "a.xlf": '<xliff trgLang="de">'
+        + each('<unit id="{n}"><segment><source>a</source><target>{xml}</target></segment></unit>', s)
+        + "</xliff>"
+    },
+    "jsonl": lambda s: {"a.jsonl": "".join(json.dumps({"translation": {"de": line}}) + "\n" for line in s)},
+    "parquet": lambda s: {"a.parquet": pd.DataFrame({"de": s}).to_parquet()},
+    "bars": lambda s: {"a.en-de": each("word ||| {line}\n", s)},
     "po": lambda s: {"de.po": str(catalogue(s))},
     "mo": lambda s: {"de.mo": catalogue(s).to_binary()},
     "csv": lambda s: {"a.csv": delimited(s, ",")},

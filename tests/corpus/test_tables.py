@@ -85,7 +85,7 @@ def test_rows_with_one_id_are_both_kept_and_reported(write, texts):
         ("spa.txt", "Go.\tVe.\nHi.\tHola.\n", "needs a header row"),
         ("a.xlsx", "text", "not a readable .xlsx"),
         ("a.xlsx", workbook(one=ROWS, two=[["x", "y"], ["a", "b"]]), "sheets one, two"),
-        ("a.xls", "text", "Save .* as .xlsx"),
+        ("a.xls", "text", "not a readable .xls"),
         ("spa.txt", "Ve ya\t1\nHola amigo\t2\n", "needs a header row"),
     ],
     ids=range(9),

@@ -45,6 +45,8 @@ def tokens(name, sentence):
         ("ell", "λόγος· και", "λόγος και"),
         ("swe", "FN:s 3:e möte: 3:16", "fn:s 3:e möte 3 16"),
         ("ceb", "Nag-ingon, nag‑ingon - 3-4 猫", "nag-ingon nag-ingon 3 4 猫"),
+        ("hup", "xo:ł ta:k", "xo:ł ta:k"),
+        ("spa", "dijo:ven y: sí", "dijo ven y sí"),
         ("fra", "dit-il", "dit il"),
         ("dnj", "꞊Gba ˗gba gba˗ ma˥˩ ji˜a ˜", "꞊gba ˗gba gba˗ ma˥˩ ji˜a"),
         ("ukr", "м'ясо м’ясо мʼясо м`ясо", "м'ясо м'ясо м'ясо м'ясо"),

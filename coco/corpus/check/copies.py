@@ -22,7 +22,8 @@ def without_copies(corpus: Corpus) -> Corpus:
     parts, notes = dict(corpus.parts), list(corpus.notes)
     for name, originals in find_copies(corpus).items():
         parts[name] = parts[name].take(np.where(originals < 0, np.arange(len(corpus)), -1))
-        notes.append(Note(name, "untranslated", describe_copies(corpus, name, originals)))
+        ids = tuple(corpus.ids[row] for row in np.flatnonzero(originals >= 0))
+        notes.append(Note(name, "untranslated", describe_copies(corpus, name, originals), ids))
     return replace(corpus, parts=parts, notes=tuple(notes))
 
 

@@ -1,12 +1,14 @@
 """Downloads that are checked, then renamed into the cache, so that it never holds half a file."""
 
 import hashlib
+import ssl
 from http.client import HTTPException
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import urlopen
 
+import truststore
 from filelock import FileLock
 
 from coco.plumbing.atomic import new_file
@@ -56,11 +58,16 @@ def check_sha256(path: Path, expected: str, origin: str) -> None:
 
 def _save(url: str, path: Path) -> None:
     try:
-        response = urlopen(url, timeout=TIMEOUT)
+        response = urlopen(url, timeout=TIMEOUT, context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
     except HTTPError as error:
         kind = NotOnServer if error.code == 404 else CocoError
         raise kind(f"Could not download {url}: the server answered {error.code} {error.reason}.") from error
     except (OSError, HTTPException) as error:
+        if isinstance(cause := getattr(error, "reason", error), ssl.SSLCertVerificationError):
+            raise CocoError(
+                f"The certificate of {urlsplit(url).netloc} is not trusted ({cause.verify_message}). If your "
+                "network inspects traffic, add its certificate to the system's. Check the date, too."
+            ) from error
         raise CocoError(
             f"Could not reach {urlsplit(url).netloc} for {path.name}: check your network connection."
         ) from error

@@ -2,69 +2,116 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
+from itertools import islice
 from typing import Any
+
+import numpy as np
 
 from coco.corpus.corpus import Note
 from coco.corpus.formats.files import File
-from coco.corpus.formats.source import Source, Text, listing
-from coco.corpus.formats.tables import as_text, read_cells
+from coco.corpus.formats.pairs import languages_in
+from coco.corpus.formats.source import Found, Source, Text, counted, not_read
+from coco.corpus.formats.tables import ROLE, Cells, is_heading, read_cells, refuse_broken
+from coco.corpus.formats.workbooks import as_text
 from coco.corpus.languages import is_language
-from coco.corpus.verses import book_number, reference, tidy_ids, verse_id
+from coco.corpus.verses import BOOKS, parse_reference, tidy_ids
 from coco.plumbing.errors import CocoError
 
 _ID = re.compile(r"(?i)(?:\w+[ _-])?(?:id|key|no\.?|nr\.?|number)|#|sid|v?ref|reference|verse|index|line|row")
 _ABOUT = re.compile(
-    r"(?i)(?:\w+[ _-])?(?:note|comment|remark|context|description|status|label|tag|category|url)s?"
-    r"|date|author|book|chapter|file|score|split|(?:column|unnamed:) \d+"
+    r"(?i)(?:\w+[ _-])?(?:note|comment|remark|context|description|status|label|tag|category|url|translator"
+    r"|reviewer|author|screen|page|file|date|domain|topic|type|lang|language|length|by)s?"
+    r"|book|chapter|score|split|(?:column|unnamed:) \d+"
 )
 _FORMULA_ERROR = re.compile(r"#(?:N/A|(?:VALUE|REF|DIV/0|NUM|NULL)!|NAME\?)")
+_SAMPLE = 200  # rows that show what a column holds
+
+Columns = dict[str, list[str]]
 
 
-def table_sources(file: File, encoding: str, prefix: str) -> tuple[list[Source], list[Note]]:
+def table_sources(file: File, encoding: str, prefix: str, wanted: Sequence[str] | None) -> Found:
     """`prefix` goes before row numbers that serve as IDs, to tell several tables' rows apart."""
-    cells = read_cells(file, encoding)
-    sentences = [name for name in cells.names if name.endswith(tuple(".?!。？！")) or len(name) > 60]
+    named = languages_in(file)
+    cells = read_cells(file, encoding, header=not named)
+    if named and sum(is_heading(column[0]) for column in cells.columns) > 1:
+        named, cells = None, read_cells(file, encoding)
+    if len(cells.broken) >= len(cells.numbers):
+        refuse_broken(file, cells.broken)
+    names = _named_after_file(file, cells, named) if named else cells.names
+    sentences = [name for name in names if name.endswith(tuple(".?!。？！")) or len(name) > 60]
     sentences = [name for name in sentences if not _ID.fullmatch(name)]
-    ends = [] if _ID.fullmatch(cells.names[0]) else [cells.names[0], cells.names[-1]]  # where an ID may stand
+    ends = [] if _ID.fullmatch(names[0]) else [names[0], names[-1]]  # where an ID may stand
     numbered = any(tidy_ids([name])[0].isdecimal() for name in ends)
-    if (sentences or numbered) and not any(map(is_language, cells.names)):
-        raise CocoError(f"{file} needs a header row that names each column's language or edition.")
-    return _sources(str(file), dict(zip(cells.names, cells.columns, strict=True)), prefix)
+    if (sentences or numbered) and not any(map(is_language, names)):
+        raise _no_header(file)
+    sources, notes = column_sources(str(file), dict(zip(names, cells.columns, strict=True)), prefix, wanted)
+    notes += not_read(f"Above the table in {file}", [f"line {number}" for number in cells.titles])
+    faults = f"Rows of {file} with too many cells or an open quotation mark"
+    return sources, notes + not_read(faults, [f"line {number}" for number in sorted(cells.broken)])
 
 
-def frame_sources(frame: Any) -> tuple[list[Source], list[Note]]:
+def _named_after_file(file: File, cells: Cells, languages: tuple[str, str]) -> list[str]:
+    """Names for the columns of a table without a header. The two that hold words are the two languages."""
+    worded = [name for name, column in zip(cells.names, cells.columns, strict=True) if _is_worded(column)]
+    if len(worded) != 2:
+        raise _no_header(file)
+    return [dict(zip(worded, languages, strict=True)).get(name, name) for name in cells.names]
+
+
+def _no_header(file: File) -> CocoError:
+    return CocoError(
+        f"{file} needs a header row that names each column's language or edition, "
+        "or a name that gives its two languages, such as text.de-en.tsv."
+    )
+
+
+def frame_sources(frame: Any, wanted: Sequence[str] | None) -> Found:
     import pandas as pd
 
     if not isinstance(frame, pd.DataFrame):
         raise CocoError(f"A corpus is read from a path, a name or a DataFrame, not a {type(frame).__name__}.")
-    if "translation" in frame and all(isinstance(cell, dict) for cell in frame["translation"]):
-        frame = pd.DataFrame(
-            list(frame["translation"]), index=frame.index
-        )  # as Hugging Face data sets have it
-    names = [str(name).strip() for name in frame.columns]
-    if len(set(names)) < len(names):
+    if len({str(name).strip() for name in frame.columns}) < len(frame.columns):
         raise CocoError("Two columns of the DataFrame have the same name.")
+    if any(name in frame for name in ("translation", "translations")):
+        frame = pd.DataFrame(list(map(flattened, frame.to_dict("records"))), index=frame.index)
     values = frame.astype(object).where(frame.notna(), None)
-    columns = {name: [as_text(value).strip() for value in values.iloc[:, i]] for i, name in enumerate(names)}
-    if frame.index.name or not pd.api.types.is_integer_dtype(frame.index):
-        return _sources("the DataFrame", columns, "", tidy_ids([as_text(key) for key in frame.index]))
-    return _sources("the DataFrame", columns, "")
+    columns = {
+        str(name).strip(): [as_text(value).strip() for value in values[name]] for name in frame.columns
+    }
+    indexed = frame.index.name or not pd.api.types.is_integer_dtype(frame.index)
+    ids = tidy_ids([as_text(key) for key in frame.index]) if indexed else None
+    return column_sources("the DataFrame", columns, "", wanted, ids)
 
 
-def _sources(
-    origin: str, columns: dict[str, list[str]], prefix: str, ids: list[str] | None = None
-) -> tuple[list[Source], list[Note]]:
+def flattened(record: dict[str, Any]) -> dict[str, Any]:
+    """A record with a field for each language, from any of Hugging Face's layouts."""
+    flat = {}
+    for name, value in record.items():
+        if name in ("translation", "translations") and isinstance(value, dict):
+            lists = [value.get(key) for key in ("language", "translation")]
+            paired = all(isinstance(items, list | np.ndarray) for items in lists)
+            flat |= {str(key): text for key, text in (zip(*lists, strict=False) if paired else value.items())}
+        else:
+            language = str(name).removeprefix("sentence_")  # as in FLORES
+            flat[language if is_language(language) else name] = value
+    return flat
+
+
+def column_sources(
+    origin: str, columns: Columns, prefix: str, wanted: Sequence[str] | None, ids: list[str] | None = None
+) -> Found:
     ids = ids or _take_ids(columns) or [""] * max(map(len, columns.values()), default=0)
     prefix += "row " if any(ids) else ""
     ids, repeated = _distinct([key or f"{prefix}{row}" for row, key in enumerate(ids, 1)])
-    editions = [name for name in columns if _is_edition(name, columns[name])]
-    notes = []
-    if others := [name for name in columns if name not in editions]:
-        notes.append(Note("", "not read", f"Columns of {origin} that are not editions: {listing(others)}"))
+    editions = _editions(columns, wanted or ())
+    others = [name for name in columns if name not in editions]
+    notes = not_read(f"Columns of {origin} that are not editions", others, most=100)
     if repeated:
-        detail = f"Later rows of {origin} got a number after the ID: {listing([*map(reference, repeated)])}"
-        notes.append(Note("", "repeated IDs", detail))
+        notes.append(
+            Note("", "repeated IDs", counted(f"Later rows of {origin} got a number after the ID", repeated))
+        )
     return [Source(name, origin, partial(_text, columns[name], ids)) for name in editions], notes
 
 
@@ -72,12 +119,29 @@ def _text(cells: list[str], ids: list[str]) -> Text:
     return Text(("" if _FORMULA_ERROR.fullmatch(cell) else cell for cell in cells), ids)
 
 
-def _is_edition(name: str, cells: list[str]) -> bool:
-    if _ABOUT.fullmatch(name):  # although Label is a language too
+def _editions(columns: Columns, wanted: Sequence[str]) -> list[str]:
+    """The columns that hold editions. Beside two that are named as such, any other must look like one."""
+    asked = [name for name in columns if name.casefold() in map(str.casefold, wanted)]
+    possible = [name for name in columns if not _ABOUT.fullmatch(name)]  # although Label is a language too
+    sure = [name for name in possible if is_language(name)]
+    possible = [name for name in possible if not _ID.fullmatch(name) and _is_worded(columns[name])]
+    sure += [name for name in possible if ROLE.fullmatch(name) or re.fullmatch(r"[A-Z]{3,4}\d*", name)]
+    others = [name for name in possible if len(sure) < 2 or _is_parallel(columns[name], columns[sure[0]])]
+    return [name for name in columns if name in (*asked, *sure, *others)]
+
+
+def _is_worded(cells: list[str]) -> bool:
+    filled = list(islice(filter(None, cells), _SAMPLE))
+    return sum(any(map(str.isalpha, cell)) for cell in filled) >= len(filled) / 2
+
+
+def _is_parallel(cells: list[str], edition: list[str]) -> bool:
+    """Whether a column varies as a translation of `edition` does: as often, and in length."""
+    rows = list(islice(filter(all, zip(cells, edition, strict=True)), _SAMPLE))
+    if len(rows) < 3 or len({own for own, _ in rows}) < 0.8 * len({other for _, other in rows}):
         return False
-    filled = [cell for cell in cells if cell][:200]
-    wordy = sum(any(map(str.isalpha, cell)) for cell in filled)
-    return is_language(name) or (not _ID.fullmatch(name) and wordy >= len(filled) / 2)
+    lengths = np.array([[len(cell) for cell in row] for row in rows]).T
+    return bool(lengths.std(axis=1).all() and np.corrcoef(lengths)[0, 1] > max(0.4, 1.6 / len(rows) ** 0.5))
 
 
 def _take_ids(columns: dict[str, list[str]]) -> list[str] | None:
@@ -102,11 +166,8 @@ def _take_ids(columns: dict[str, list[str]]) -> list[str] | None:
 
 
 def _place(book: str, chapter: str, verse: str) -> str:
-    if all(re.fullmatch(r"[0-9]{1,3}", number) for number in (chapter, verse)):
-        number = int(book) if re.fullmatch(r"[0-9]{1,2}", book) else book_number(book)
-        if number:
-            return verse_id(number, int(chapter), int(verse))
-    return f"{book} {chapter}:{verse}"
+    code = BOOKS[int(book) - 1] if re.fullmatch(r"[0-9]{1,2}", book) and 0 < int(book) <= len(BOOKS) else book
+    return parse_reference(f"{code} {chapter}:{verse}") or f"{book} {chapter}:{verse}"
 
 
 def _distinct(ids: list[str]) -> tuple[list[str], list[str]]:

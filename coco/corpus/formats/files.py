@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -25,6 +26,12 @@ MAX_RATIO = 200
 
 _UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _BLOCK = 1 << 20
+# What comes with a corpus and is not text of it.
+COMPANION = re.compile(
+    r"(?i)(?:read.?me|licen[cs]es?|copying|copyright|citation|changelog|metadata|linguas|makefile)\b.*|info"
+    r"|(?:.*[-_.])?(?:metadata\.\w+|vref\.txt)|.*~"
+    r"|.*\.(?:md|rst|ids|scores|json|ya?ml|toml|ini|db|log|bak|py|ipynb|pot|in|vrs|ldml|sty|css|html?|png|jpe?g)"
+)
 
 
 @dataclass(frozen=True)
@@ -157,10 +164,12 @@ def list_files(path: Path, stack: ExitStack) -> list[File]:
     paths = _walk(path) if os.path.isdir(path) else [path]
     if not os.path.exists(path):
         paths = [Path(name) for name in glob(f"{escape(str(path))}.*")]
+    # Beside other files, a zip is more likely their backup than a part of the corpus.
+    unzip = all(found.suffix.lower() == ".zip" or COMPANION.fullmatch(found.name) for found in paths)
     files = []
     for found in filter(Path.is_file, paths):
-        zipped = found.suffix.lower() == ".zip" and (found == path or len(paths) == 1)
-        files += _members(found, stack) if zipped else [File.at(found)]
+        files += _members(found, stack) if unzip and found.suffix.lower() == ".zip" else [File.at(found)]
+        _check_count(path, len(files))
     return sorted(files, key=lambda file: file.path.parts)
 
 

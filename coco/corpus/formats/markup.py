@@ -1,49 +1,77 @@
-"""The XML formats, TMX and bible-corpus, streamed by a parser that loads nothing from outside the file."""
+"""XML, streamed by a parser that loads nothing from outside the file, and the bible-corpus format."""
 
+import codecs
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, partial
+from typing import IO
 
 from lxml import etree
 
 from coco.corpus.formats.files import File
-from coco.corpus.formats.source import Source, Text, listing
+from coco.corpus.formats.source import Text, listing
 from coco.corpus.verses import BOOKS, parse_reference
 from coco.plumbing.errors import CocoError
 
-_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-_CODES = {"bpt", "ept", "ph", "it", "ut", "note"}
+# The inline elements of TMX and XLIFF that hold no text. A lone one, such as a line break, parts words.
+_PAIRED_CODES = {"bpt", "ept", "it", "ut", "bx", "ex", "sc", "ec", "note"}
+_LONE_CODES = {"ph", "x", "cp"}
 _SPACES = re.compile(r"[ \t\r\n]+")
+# XML forbids control characters, but translation tools write Word's line break and hyphens as such.
+_CONTROLS = bytes(code if code > 31 or code in b"\0\t\n\r" else 32 for code in range(256))
+_CONTROL_REFERENCE = re.compile(rb"&#(?:x0*1?[0-9A-Fa-f]|0*(?:[12]?[0-9]|3[01]));")
 
 
 def root_of(file: File) -> str:
-    """The name of the outermost element."""
+    """The name of the outermost element; "" for a file that is not XML."""
     try:
         with file.peek() as stream:
-            return etree.QName(next(_parse(stream, events=["start"]))[1]).localname
+            return etree.QName(next(_parse(stream, events=["start"]))).localname
     except etree.XMLSyntaxError as error:
+        if error.code == etree.ErrorTypes.ERR_DOCUMENT_EMPTY or not file.size:
+            return ""
         raise _damaged(file, error) from error
 
 
-def _parse(stream: object, **options: object) -> etree.iterparse:
-    # Without `huge_tree`, libxml2 refuses deep nesting, huge nodes and entities that multiply.
-    return etree.iterparse(
-        stream, resolve_entities="internal", load_dtd=False, no_network=True, huge_tree=False, **options
-    )
-
-
-def _elements(file: File, tag: str) -> Iterator[etree._Element]:
-    """Each `tag` element, which is freed once the caller has seen it."""
+def elements(file: File, *tags: str) -> Iterator[etree._Element]:
+    """Each element with one of `tags`, which is freed once the caller has seen it."""
     try:
         with file.open() as stream:
-            for _, element in _parse(stream, tag=f"{{*}}{tag}", remove_comments=True, remove_pis=True):
+            for element in _parse(stream, tag=[f"{{*}}{tag}" for tag in tags]):
+                for entity in element.iter(etree.Entity):  # which older parsers leave unresolved
+                    raise CocoError(f"{file} is damaged or unsafe XML: it does not define {entity.text}")
                 yield element
                 element.clear()
-                while element.getprevious() is not None:
+                while element.getprevious() is not None and element.getparent() is not None:
                     del element.getparent()[0]
     except etree.XMLSyntaxError as error:
         raise _damaged(file, error) from error
+
+
+def _parse(stream: IO[bytes], **options: object) -> Iterator[etree._Element]:
+    source = _WithoutControls(stream)
+    # Without `huge_tree`, libxml2 refuses deep nesting, huge nodes and entities that multiply.
+    safe = {"resolve_entities": "internal", "load_dtd": False, "no_network": True, "huge_tree": False}
+    bare = {"remove_comments": True, "remove_pis": True}
+    return (
+        element for _, element in etree.iterparse(source, encoding=source.encoding, **safe, **bare, **options)
+    )
+
+
+class _WithoutControls:
+    """A stream of XML with spaces for control characters. UTF-16 comes as UTF-8, to the same end."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        wide = stream.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)  # type: ignore[attr-defined]
+        self.stream = codecs.EncodedFile(stream, "utf-8", "utf-16", "replace") if wide else stream
+        self.encoding = "utf-8" if wide else None
+
+    def read(self, size: int) -> bytes:
+        block = self.stream.read(size)
+        while b"&" in block[-8:].rpartition(b";")[2] and (more := self.stream.read(1)):
+            block += more
+        block = block.translate(_CONTROLS)
+        return _CONTROL_REFERENCE.sub(b" ", block) if b"&#" in block else block
 
 
 def _damaged(file: File, error: etree.XMLSyntaxError) -> CocoError:
@@ -54,50 +82,25 @@ def _damaged(file: File, error: etree.XMLSyntaxError) -> CocoError:
     return CocoError(f"{file} is damaged or unsafe XML: {_SPACES.sub(' ', error.msg)}.")
 
 
-def _text(element: etree._Element) -> str:
-    """The element's text without inline codes. A lone code, such as a line break, parts words."""
+def text_of(element: etree._Element) -> str:
+    """The element's text without inline codes."""
     pieces = [element.text or ""]
     for child in element:
         name = child.tag.rpartition("}")[2]
-        pieces += [" " * (name == "ph") if name in _CODES else _text(child), child.tail or ""]
+        pieces += [
+            " " if name in _LONE_CODES else "" if name in _PAIRED_CODES else text_of(child),
+            child.tail or "",
+        ]
     return "".join(pieces)
-
-
-def _sentence(element: etree._Element) -> str:
-    text = _text(element)
-    return _SPACES.sub(" ", text) if "\n" in text or "  " in text else text
-
-
-def tmx_sources(file: File, prefix: str) -> list[Source]:
-    """An edition for each language. Units are numbered from 1, after `prefix`."""
-    found: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
-    spell = cache(_language_tag)
-    for number, unit in enumerate(_elements(file, "tu"), 1):
-        key = f"{prefix}{number}"
-        for variant in unit.iterchildren("{*}tuv"):
-            language = variant.get(_XML_LANG) or variant.get("lang")
-            if not language:
-                raise CocoError(f"The <tuv> on line {variant.sourceline} of {file} has no xml:lang.")
-            for segment in variant.iterchildren("{*}seg"):
-                sentences, ids = found[spell(language)]
-                sentences.append(_sentence(segment))
-                ids.append(key)
-    return [Source(name, str(file), partial(Text, *lists)) for name, lists in found.items()]
-
-
-def _language_tag(tag: str) -> str:
-    """One spelling for `EN_gb` and `en-GB`."""
-    language, *rest = re.split("[-_]", tag.strip())
-    return "-".join([language.lower(), *(part.title() if len(part) == 4 else part.upper() for part in rest)])
 
 
 def read_ces(file: File) -> Text:
     """Christodoulopoulos and Steedman's bible-corpus: `<seg id="b.MAT.1.1">`."""
     ids, sentences, unknown = [], [], []
-    for segment in _elements(file, "seg"):
+    for segment in elements(file, "seg"):
         if verse := parse_reference(segment.get("id", "")):
             ids.append(verse)
-            sentences.append(_sentence(segment))
+            sentences.append(" ".join(text_of(segment).split()))
         else:
             unknown.append(segment.get("id", "(no ID)"))
     text = Text(sentences, ids).note("not read", "Segments whose ID is not a verse", unknown)
