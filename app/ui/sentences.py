@@ -9,6 +9,7 @@ import streamlit as st
 
 from coco import Corpus, explore
 from coco.corpus import verses
+from coco.explore.concordance import sample_size
 from ui import address, spaces
 from ui.display import downloads, heading
 from ui.inputs import choice
@@ -165,10 +166,12 @@ def _forms(word: str, source: str, translation: str, target: str) -> Html:
     return tag("details", "forms", tag("summary", "quiet small", "Forms"), hint, *lists)
 
 
-def sampling_note(word: str, source: str) -> None:
-    """Say so if the word is too common for all its occurrences to be compared."""
-    count = spaces.ask(explore.form_counts, word, source)["count"].sum()
-    if count > explore.SAMPLE:
+def sampling_note(word: str, source: str, editions: int) -> None:
+    """Say so if the word is too common for all its occurrences to be compared with so many editions."""
+    count, most = spaces.ask(explore.form_counts, word, source)["count"].sum(), sample_size(1)
+    if count > (sample := sample_size(editions)):
+        shown = f" The sentences come from {most:,}." if count > most else ""
         st.caption(
-            f"This word occurs {count:,} times, and is judged on {explore.SAMPLE:,} of them, evenly spread."
+            f"This word occurs {count:,} times. The figures above are estimated from {sample:,} of them,"
+            f" evenly spread.{shown}"
         )

@@ -146,4 +146,4 @@ word, source = ui.word_query(
 with columns[2]:
     editions = ui.editions_picker(space, "Compared with", skip=source)
 (show_splits if kind == "splits" else show_mergers)(word, source, editions)
-sampling_note(word, source)
+sampling_note(word, source, len(editions))

@@ -87,7 +87,7 @@ with cards:
     ui.panel(all_cards(best, target), "cards")
     if related := ui.ask(related_words, word, source):
         ui.panel(tag("div", "row", tag("span", "quiet", "Related words"), *ui.chips(related)), "related")
-    sampling_note(word, source)
+    sampling_note(word, source, len(editions))
     ui.downloads(lambda: space.translate(word, source, editions, ANSWERS), "translations")
 with sentences:
     if chosen.share or chosen.shared:

@@ -11,6 +11,7 @@ from coco.corpus.corpus import Corpus
 from coco.lexicon.index import index_of
 from coco.lexicon.occurrences import SAMPLE as SAMPLE
 from coco.lexicon.occurrences import Occurrences, find, lexemes_at, occurring
+from coco.lexicon.occurrences import sample_size as sample_size
 from coco.lexicon.patterns import is_exact
 from coco.lexicon.renderings import Renderings, render, variants
 from coco.lexicon.written import as_tokens, token_spans, written

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from coco.lexicon.index import index_of
-from coco.lexicon.occurrences import lexemes_at, occurring, spanning
+from coco.lexicon.index import index_of, prepare
+from coco.lexicon.occurrences import lexemes_at, occurring, sample_size, spanning
 from coco.lexicon.renderings import Renderings, render
 from coco.space.space import Space
 from coco.space.trained import Editions
@@ -24,13 +24,20 @@ def splits(space: Space, word: str, source: str, editions: Editions = None) -> p
     ['savoir', 'connaître']
     """
     found, editions, by_edition = occurring(space.links, word, source), space.others(source, editions), []
-    space.links.prepare(editions)
+    prepare(space.links, editions)
     for edition in editions:
-        out = render(space.links, found, edition)
+        out = render(space.links, found, edition, sample_size(len(editions)))
         main, shares = _main(out), out.uses / len(out.choice)
         by_edition.append(
             [
-                (edition, out.word(n), list(out.forms(n)), len(out.rows(n)), shares[n], len(main) > 1)
+                (
+                    edition,
+                    out.word(n),
+                    list(out.forms(n)),
+                    out.sentences(out.members(n)),
+                    shares[n],
+                    len(main) > 1,
+                )
                 for n in main
             ]
         )
@@ -52,23 +59,29 @@ def mergers(space: Space, word: str, source: str, editions: Editions = None) -> 
     links, editions, rows = space.links, space.others(source, editions), []
     found = occurring(links, word, source)
     own = {lexeme for lexemes in lexemes_at(index_of(links, source), found) for lexeme in lexemes}
-    links.prepare(editions)
+    prepare(links, editions)
+    limit = sample_size(len(editions))
     names: dict[tuple[int, ...], str] = {}
     for edition in editions:
-        out = render(links, found, edition)
+        out = render(links, found, edition, limit)
         for number in _main(out):
             starts, lexemes = out.places(number), out.lexemes(number)
-            back = render(links, spanning(links, edition, starts, starts + len(lexemes)), source)
+            back = render(links, spanning(links, edition, starts, starts + len(lexemes)), source, limit)
             for other in _main(back):
                 meaning = back.lexemes(other)
                 if not own.isdisjoint(meaning) or len(back.rows(other)) < _RECURRING:
                     continue
                 # Counted from the source's side, as its translations and its evidence are.
                 starts = back.places(other)
-                again = render(links, spanning(links, source, starts, starts + len(meaning)), edition)
+                again = render(links, spanning(links, source, starts, starts + len(meaning)), edition, limit)
                 for same in (n for n in _main(again) if again.lexemes(n) == lexemes):
                     name = names.get(meaning) or names.setdefault(meaning, back.word(other))
-                    merged = edition, out.word(number), list(again.forms(same)), len(again.rows(same))
+                    merged = (
+                        edition,
+                        out.word(number),
+                        list(again.forms(same)),
+                        again.sentences(again.members(same)),
+                    )
                     rows.append((name, list(back.forms(other)), *merged, back.uses[other] / len(back.choice)))
     columns = ["meaning", "meaning_forms", "edition", "word", "forms", "sentences", "share"]
     frame = pd.DataFrame(rows, columns=columns)

@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from coco.lexicon.index import index_of
-from coco.lexicon.occurrences import Occurrences, find, lexemes_at
+from coco.lexicon.index import index_of, prepare
+from coco.lexicon.occurrences import Occurrences, find, lexemes_at, sample_size
 from coco.lexicon.patterns import matching
 from coco.lexicon.renderings import render
 from coco.space.space import Space
@@ -36,7 +36,8 @@ def explain_roundtrip(space: Space, word: str, source: str, paths: pd.DataFrame)
     best = (
         paths.sort_values("success", ascending=False, kind="stable").drop_duplicates("edition").sort_index()
     )
-    space.links.prepare(best.edition)
+    prepare(space.links, best.edition)
+    limit = sample_size(len(best))
 
     @cache
     def at_home(form: str) -> tuple[Occurrences, set[tuple[int, ...]]]:
@@ -46,8 +47,8 @@ def explain_roundtrip(space: Space, word: str, source: str, paths: pd.DataFrame)
     rows = []
     for edition, via, back, success in zip(best.edition, best.via, best.back, best.success, strict=True):
         abroad, same = _find(space, via, edition), success or at_home(word)[1] & at_home(back)[1]
-        out, out_sound = _hop(space, at_home(word)[0], abroad)
-        returning, return_sound = (out, out_sound) if same else _hop(space, at_home(back)[0], abroad)
+        out, out_sound = _hop(space, at_home(word)[0], abroad, limit)
+        returning, return_sound = (out, out_sound) if same else _hop(space, at_home(back)[0], abroad, limit)
         if success:
             reason, why = "home", f"“{via}” leads back to “{word}”. They are linked in {_count(out)}."
         elif not out_sound:
@@ -72,12 +73,12 @@ def _find(space: Space, form: str, edition: str) -> Occurrences:
     return find(space.links, form if known else [], edition)
 
 
-def _hop(space: Space, here: Occurrences, there: Occurrences) -> tuple[int, bool]:
+def _hop(space: Space, here: Occurrences, there: Occurrences, limit: int) -> tuple[int, bool]:
     """The sentences in which two words are linked, and whether they are enough for a translation."""
-    renderings = render(space.links, here, there.edition)
+    renderings = render(space.links, here, there.edition, limit)
     linked = renderings.overlaps(there)
     rarer = min(len(renderings.choice), len(there.row) * renderings.sampled[0])
-    return len(np.unique(renderings.found.row[linked])), linked.sum() >= max(
+    return renderings.sentences(np.flatnonzero(linked)), linked.sum() >= max(
         min(2, rarer), 1, _ATTESTED * rarer
     )
 

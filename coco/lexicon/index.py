@@ -1,5 +1,6 @@
 """Where each form of an edition stands, and which lexemes stand side by side. Built on first use."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakKeyDictionary
@@ -10,6 +11,7 @@ from scipy.sparse import csc_array, csr_array
 from coco.alignment.links import Links
 from coco.corpus.edition import Edition, gather
 from coco.lexicon.lexemes import Lexemes, lexemes_of
+from coco.plumbing.parallel import thread_map
 
 _BIGRAM_TOKENS = 500_000  # of a larger edition, evenly spread sentences of about this many tokens are read
 _OPEN = 0.03  # a word that stands beside this share of all lexemes goes with all kinds of words
@@ -122,3 +124,16 @@ def index_of(links: Links, edition: str) -> Index:
     if edition not in built:
         built[edition] = Index(links.corpus[edition], lexemes_of(links, edition))
     return built[edition]
+
+
+def prepare(links: Links, editions: Iterable[str]) -> None:
+    """Align, group and index these editions now, on all cores, unless that has been done."""
+    new = [name for name in map(links.corpus.edition, editions) if name not in _INDEXES.get(links, ())]
+
+    def read(edition: str) -> None:
+        index = index_of(links, edition)
+        _ = index.counts, index.varied, index.part.text
+
+    if len(new) > 1:
+        links.prepare(new)
+        list(thread_map(read, new, "Reading the editions"))

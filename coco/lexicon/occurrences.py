@@ -10,7 +10,9 @@ from coco.lexicon.index import Index, index_of
 from coco.lexicon.patterns import Pattern, read_pattern, slots
 from coco.plumbing.errors import CocoError
 
-SAMPLE = 1500  # occurrences on which a commoner word is judged
+SAMPLE = 3000  # occurrences on which a commoner word is judged
+_IN_ALL = 45_000  # comparisons for one question, when it is put to many editions
+_FEWEST = 400  # occurrences, however many editions there are
 
 Asked = str | Pattern | Sequence[str]
 
@@ -68,6 +70,11 @@ def lexemes_at(index: Index, found: Occurrences) -> set[tuple[int, ...]]:
         index.part.tokens[start:stop].tobytes() for start, stop in zip(found.start, found.stop, strict=True)
     }
     return {tuple(sorted(index.lexemes.of_form[np.frombuffer(run, np.int32)].tolist())) for run in runs}
+
+
+def sample_size(editions: int) -> int:
+    """The most occurrences that are compared with each of so many editions."""
+    return min(max(_IN_ALL // max(editions, 1), _FEWEST), SAMPLE)
 
 
 def spread(count: int, limit: int | None) -> np.ndarray:

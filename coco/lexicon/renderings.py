@@ -84,6 +84,11 @@ class Renderings:
         """The sentences in which it is the rendering."""
         return np.unique(self.found.row[self.members(rendering)])
 
+    def sentences(self, members: np.ndarray) -> int:
+        """How many sentences hold these occurrences of one term. From a sample, it is an estimate for all."""
+        rows = self.found.row[members]
+        return round(len(set(rows.tolist())) / self.sampled[self.found.term[members[0]]]) if len(rows) else 0
+
     def lexemes(self, rendering: int) -> tuple[int, ...]:
         """Its lexemes, sorted: the same tuple whichever word it renders."""
         first = self.members(rendering)[0]

@@ -1,16 +1,13 @@
 """From renderings to the rows of a table of translations."""
 
-from __future__ import annotations
-
-from typing import NamedTuple
+from typing import NamedTuple, get_type_hints
 
 import numpy as np
-import pandas as pd
 
 from coco.corpus.edition import gather
 from coco.lexicon.index import index_of
 from coco.lexicon.renderings import Renderings, citation
-from coco.space.confidence import WEAK, confidence
+from coco.space.confidence import WEAK, Columns, confidence
 from coco.space.queries import phrase_vector
 from coco.space.trained import Trained
 
@@ -42,43 +39,65 @@ def answers(
     space: Trained, renderings: Renderings, vectors: np.ndarray, apart: np.ndarray, k: int
 ) -> list[Answer]:
     """The `k` best answers for each term that was compared. `vectors` and `apart` have a row a term."""
-    edition, index, uses, rows = renderings.edition, renderings.index, renderings.uses, []
+    edition, rows = renderings.edition, []
     for term in np.flatnonzero(renderings.compared).tolist():
-        compared, numbers, found = int(renderings.compared[term]), renderings.of_term(term), []
+        numbers, found = renderings.of_term(term), []
         if apart[term] and renderings.lacks_counterpart(term):
             unlinked = renderings.unlinked(term)
-            shared = len(np.unique(renderings.found.row[unlinked]))
-            found.append(Answer(term, edition, "", [], NO_COUNTERPART, 0, 0, shared, len(unlinked), compared))
+            none = Answer(term, edition, "", [], NO_COUNTERPART, shared=renderings.sentences(unlinked))
+            found = [none._replace(uses=len(unlinked), compared=int(renderings.compared[term]))]
         elif not numbers:
             sentences = np.unique(renderings.found.row[renderings.unlinked(term)])
             found = _nearest(space, edition, vectors[term], sentences, term, k)
-        for number in numbers[: k - len(found)]:
-            members, lexemes, forms = (
-                renderings.members(number),
-                renderings.lexemes(number),
-                list(renderings.forms(number)),
-            )
-            score = float(phrase_vector(space.by_edition[edition], forms[0].split(" ")) @ vectors[term])
-            occurs = int(index.counts[lexemes[0]]) if len(lexemes) == 1 else len(renderings.places(number))
-            if len(lexemes) == 1:
-                forms = list(
-                    dict.fromkeys(forms + index.part.vocabulary.take(index.forms(lexemes[0])).to_pylist())
-                )
-            rival = max((int(uses[other]) for other in numbers[:2] if other != number), default=0)
-            loyalty = min(len(members) / renderings.sampled[term] / (occurs + 1), 1)
-            counts = occurs, len(renderings.rows(number)), len(members), compared, rival
-            sureness = loyalty, float(renderings.probability[members].mean()), len(lexemes)
-            found.append(Answer(term, edition, renderings.word(number), forms, "", score, *counts, *sureness))
-        rows += found
+        rows += found + [
+            _linked(space, renderings, term, n, vectors[term]) for n in numbers[: k - len(found)]
+        ]
     return rows
 
 
-def scored(rows: list[Answer], apart: np.ndarray) -> pd.DataFrame:
-    """The answers as a table, with confidence. `apart` is `times_apart` for each term."""
-    frame = pd.DataFrame(rows, columns=list(Answer._fields)).rename(columns={"occurs": "count"})
-    frame["apart"] = apart[frame["term"].to_numpy(int)]
-    sure, share = confidence(frame), frame["uses"] / frame["compared"].clip(lower=1)
-    return frame.assign(confidence=sure, weak=sure < WEAK, share=share, score=frame["score"].clip(-1, 1))
+def _linked(space: Trained, renderings: Renderings, term: int, number: int, vector: np.ndarray) -> Answer:
+    index, members, lexemes = renderings.index, renderings.members(number), renderings.lexemes(number)
+    forms = list(renderings.forms(number))
+    if len(lexemes) == 1:
+        forms = list(
+            dict.fromkeys([*forms, *index.part.vocabulary.take(index.forms(lexemes[0])).to_pylist()])
+        )
+    occurs = int(index.counts[lexemes[0]]) if len(lexemes) == 1 else len(renderings.places(number))
+    rivals = [other for other in renderings.of_term(term)[:2] if other != number]
+    return Answer(
+        term,
+        renderings.edition,
+        renderings.word(number),
+        forms,
+        score=float(phrase_vector(space.by_edition[renderings.edition], forms[0].split(" ")) @ vector),
+        occurs=occurs,
+        shared=renderings.sentences(members),
+        uses=len(members),
+        compared=int(renderings.compared[term]),
+        rival=int(renderings.uses[rivals[0]]) if rivals else 0,
+        loyalty=min(len(members) / renderings.sampled[term] / (occurs + 1), 1),
+        probability=float(renderings.probability[members].mean()),
+        length=len(lexemes),
+    )
+
+
+def scored(rows: list[Answer], apart: np.ndarray) -> Columns:
+    """The answers as columns, with their confidence. `apart` is `times_apart` for each term."""
+    columns = {
+        name: np.fromiter((row[at] for row in rows), kind if kind in (int, float) else object, len(rows))
+        for at, (name, kind) in enumerate(get_type_hints(Answer).items())
+    }
+    columns |= {
+        "apart": apart[columns["term"]],
+        "count": columns["occurs"],
+        "score": columns["score"].clip(-1, 1),
+    }
+    sure = confidence(columns)
+    return columns | {
+        "confidence": sure,
+        "weak": sure < WEAK,
+        "share": columns["uses"] / columns["compared"].clip(1),
+    }
 
 
 def without_sentences(space: Trained, source: str, edition: str, vector: np.ndarray, k: int) -> list[Answer]:

@@ -7,11 +7,12 @@ import pandas as pd
 
 from coco.lexicon.company import times_apart
 from coco.lexicon.entries import entries, rendered
-from coco.lexicon.index import index_of
-from coco.lexicon.occurrences import SAMPLE, occurring, spread
+from coco.lexicon.index import index_of, prepare
+from coco.lexicon.occurrences import SAMPLE, occurring, sample_size, spread
 from coco.lexicon.renderings import citation, forms_at, render
 from coco.plumbing.errors import require_at_least
 from coco.space.answers import answers, scored, without_sentences
+from coco.space.confidence import Columns
 from coco.space.queries import as_text, look_up, phrase_vector
 from coco.space.trained import Editions, Trained
 
@@ -25,7 +26,7 @@ def translate(space: Trained, word: str, source: str, target: Editions = None, k
     """Up to `k` translations in each target edition (by default, all the others), the most used first.
 
     `word` stands for all the forms of its lexeme, and may be a phrase. In quotation marks it is that form
-    alone, and a star is any letters. A word that occurs over 1,500 times is judged on 1,500 occurrences.
+    alone, and a star is any letters. A very common word is judged on a sample of its occurrences.
 
     Columns: word (a headword or a whole phrase, as the edition writes it; "" where there is none), score
     (cosine), confidence, weak, count (in its edition), shared (sentences in which it renders the query),
@@ -35,24 +36,25 @@ def translate(space: Trained, word: str, source: str, target: Editions = None, k
     >>> space.translate("eternal life", "eng", "fra").word[0]
     'vie éternelle'
     """
-    return translation_evidence(space, word, source, target, k)[_COLUMNS]
+    columns = translation_columns(space, word, source, target, k)
+    return pd.DataFrame({name: columns[name] for name in _COLUMNS})
 
 
-def translation_evidence(space: Trained, word: str, source: str, target: Editions, k: int) -> pd.DataFrame:
-    """The rows of `translate`, with every field of `Answer`."""
+def translation_columns(space: Trained, word: str, source: str, target: Editions, k: int) -> Columns:
+    """The columns of `translate`, and those that its confidence is made of."""
     require_at_least(1, k=k)
     source, targets = space.edition(source), space.others(source, target)
     query, found = look_up(space, word, source), occurring(space.links, as_text(word), source)
-    space.links.prepare(targets)
+    prepare(space.links, targets)
     sample, total = found.take(spread(len(found.row), SAMPLE)), np.array([len(found.row)])
     apart, rows = times_apart(index_of(space.links, source), sample, total), []
     for edition in targets:
-        renderings = render(space.links, found, edition)
+        renderings = render(space.links, found, edition, sample_size(len(targets)))
         if len(renderings.found.row):
             rows += answers(space, renderings, query.vector[None], apart, k)
         else:
             rows += without_sentences(space, source, edition, query.vector, k)
-    return scored(rows, apart).assign(guessed=query.guessed)
+    return scored(rows, apart) | {"guessed": np.full(len(rows), query.guessed)}
 
 
 def lexicon(space: Trained, source: str, target: str, k: int = 1, min_count: int = 2) -> pd.DataFrame:
@@ -74,7 +76,7 @@ def lexicon(space: Trained, source: str, target: str, k: int = 1, min_count: int
         vectors = np.array([phrase_vector(space.by_edition[source], own[0].split(" ")) for own in forms])
         totals = np.array([len(entry.starts) for entry in batch])
         apart = times_apart(index, renderings.found, totals)
-        frame = scored(answers(space, renderings, vectors, apart, k), apart)
+        frame = pd.DataFrame(scored(answers(space, renderings, vectors, apart, k), apart))
         names = {term: citation(index, *batch[term]) for term in frame["term"].unique()}
         frames.append(
             frame.assign(
