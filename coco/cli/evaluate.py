@@ -8,8 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import coco
 from coco import evaluate
 from coco.cli.options import add_corpus_arguments, add_scheduler_argument, corpus_from
+from coco.cli.output import show
 from coco.methods import DEFAULT
 from coco.plumbing.errors import CocoError
 
@@ -28,13 +30,15 @@ def configure(parser: ArgumentParser) -> None:
     add("--seed", type=int, default=0, metavar="N", help="for the split and for training (default: 0)")
     add("--tasks", metavar="A,B", help=f"any of {', '.join(evaluate.TASKS)} (default: all but qvec)")
     add("--from", dest="source", metavar="EDITION", help="where queries start (default: an English edition)")
-    add("--dev", action="store_true", help="use the development queries, dictionary and documents")
+    add("--dev", action="store_true", help="use the development half of every task, for tuning")
     add("--test", metavar="CORPUS", help="for a saved space: a corpus with sentences that it has not seen")
     add("--queries", metavar="FILE", help="words for round trips, one a line")
     add("--dictionary", metavar="FILE", nargs="+", help="tables, or MUSE files such as en-de.txt")
     add("--labels", metavar="FILE", help="a table of id and label, and optionally document and split")
     add("--ratings", metavar="FILE", nargs="+", help="rows of two words and their similarity")
     add("--oracles", metavar="FILE", nargs="+", help="QVEC oracles")
+    add("--links", metavar="FILE", help="score the word links instead, against these gold ones")
+    add("--to", dest="target", metavar="EDITION", help="with --links: the edition that they lead to")
     add("-o", "--output", metavar="FILE", help="also write the scores as .csv, .tsv or .xlsx")
     add_scheduler_argument(parser)
 
@@ -49,6 +53,8 @@ def run(arguments: Namespace) -> int:
     if arguments.output:
         table_bytes(pd.DataFrame(), Path(arguments.output).suffix.lower())  # a wrong ending stops here
     saved = is_space(arguments.corpus)
+    if arguments.links or arguments.target:
+        return _score_links(arguments, saved)
     tables: list[pd.DataFrame] = []
     for method, table in (_score_space if saved else _compare)(arguments, options):
         print(f"\n{method}" if tables else method, _text(table), sep="\n", flush=True)
@@ -93,12 +99,28 @@ def _options(arguments: Namespace) -> dict[str, Any]:
     }
 
 
-def _score_space(arguments: Namespace, options: dict[str, Any]) -> Iterator[tuple[str, pd.DataFrame]]:
-    from coco.space.space import load
+def _score_links(arguments: Namespace, saved: bool) -> int:
+    from coco.corpus.formats.files import File
+    from coco.plumbing.spreadsheet import write_table
 
+    if not (arguments.links and arguments.source and arguments.target):
+        raise CocoError("To score word links, give --links, and their two editions with --from and --to.")
+    others = "method", "tasks", "dev", "test", "queries", "dictionary", "labels", "ratings", "oracles"
+    if given := [name for name in others if getattr(arguments, name)]:
+        raise CocoError(f"--links is scored on its own. Leave out --{given[0]}.")
+    File.at(arguments.links)
+    text = coco.load(arguments.corpus) if saved else corpus_from(arguments)
+    scores = evaluate.alignment(text, arguments.links, arguments.source, arguments.target)
+    show(scores)
+    if arguments.output:
+        write_table(scores.round(2), arguments.output)
+    return 0
+
+
+def _score_space(arguments: Namespace, options: dict[str, Any]) -> Iterator[tuple[str, pd.DataFrame]]:
     if arguments.method:
         raise CocoError(f"{arguments.corpus} is a trained space. To compare methods, give a corpus.")
-    space = load(arguments.corpus)
+    space = coco.load(arguments.corpus)
     test = None
     if arguments.test:
         test = corpus_from(Namespace(**vars(arguments) | {"corpus": arguments.test, "editions": None}))
@@ -107,16 +129,14 @@ def _score_space(arguments: Namespace, options: dict[str, Any]) -> Iterator[tupl
 
 def _compare(arguments: Namespace, options: dict[str, Any]) -> Iterator[tuple[str, pd.DataFrame]]:
     from coco.evaluate.comparison import check_method
-    from coco.evaluate.labels import is_bible
-    from coco.evaluate.scoring import source_edition
 
     if arguments.test:
         raise CocoError("--test is for a saved space. A corpus is split into training and test sentences.")
     methods = [check_method(name.strip().lower()) for name in (arguments.method or DEFAULT).split(",")]
     corpus = corpus_from(arguments)
-    source_edition(corpus, arguments.source)
+    evaluate.source_edition(corpus, arguments.source)
     labels = options["labels"]
-    if labels is None and is_bible(corpus):
+    if labels is None and evaluate.is_bible(corpus):
         labels = evaluate.genre_passages(corpus)
     tested = () if labels is None else labels.id[labels.split.isin(["dev", "test"])]
     training, test = evaluate.split(corpus, seed=arguments.seed, including=tested)

@@ -9,14 +9,14 @@ from threadpoolctl import threadpool_limits
 
 from coco.corpus.corpus import Corpus
 from coco.evaluate.reports import report
-from coco.methods import DEFAULT, METHODS
+from coco.methods import DEFAULT, METHODS, TRANSLATORS, resolve
 from coco.methods.training import train
 from coco.plumbing.cluster import spread_map
 from coco.plumbing.errors import CocoError
 from coco.plumbing.progress import reporting
 from coco.space.translator import Translator
 
-MODELS = (*METHODS, "biling", "c-simple")
+MODELS = (*METHODS, *TRANSLATORS)
 
 Run = tuple[Any, int, Mapping[str, Any]]  # name, seed, settings
 
@@ -29,14 +29,8 @@ def check_method(method: str) -> str:
 
 def build(corpus: Corpus, method: str = DEFAULT, seed: int = 0, **settings: Any) -> Translator:
     """`coco.train`, and also the two baselines that have no shared space: "biling" and "c-simple"."""
-    if check_method(method) == "biling":
-        from coco.methods.bilingual import biling
-
-        return biling(corpus, seed=seed, **settings)
-    if method == "c-simple":
-        from coco.methods.simple import c_simple
-
-        return c_simple(corpus, seed=seed, **settings)
+    if check_method(method) in TRANSLATORS:
+        return resolve(TRANSLATORS[method])(corpus, seed=seed, **settings)
     return train(corpus, method, seed, **settings)
 
 

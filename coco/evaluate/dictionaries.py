@@ -9,18 +9,16 @@ from pathlib import Path
 import pandas as pd
 
 from coco.corpus.formats.files import File
-from coco.evaluate.scoring import bundled_table, user_table
+from coco.evaluate.scoring import bundled_table, half, user_table
 from coco.plumbing.errors import CocoError
 
 COLUMNS = ["source", "word", "target", "translation"]
 
 
-def default_dictionary(part: str = "all") -> pd.DataFrame:
-    """Model-labelled translations from English into the demo's languages: "dev", "test" or "all" of them."""
-    rows = {"dev": slice(0, None, 2), "test": slice(1, None, 2), "all": slice(None)}
-    if part not in rows:
-        raise CocoError(f"The dictionary's parts are 'dev', 'test' and 'all', not {part!r}.")
-    return _from_columns(bundled_table("dictionary.tsv").iloc[rows[part]])
+def default_dictionary(part: str = "test") -> pd.DataFrame:
+    """Model-labelled translations from English into the demo's languages: "test", "dev" or "all" of them."""
+    words = bundled_table("dictionary.tsv")
+    return _from_columns(words[(words.index % 2).isin(half(part))])
 
 
 def read_dictionary(path: str | Path, source: str | None = None, target: str | None = None) -> pd.DataFrame:

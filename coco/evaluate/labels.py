@@ -3,7 +3,6 @@
 The split is "train", "dev" or "test", or "parallel" for text that a space may be learnt from.
 """
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,18 +10,22 @@ import numpy as np
 import pandas as pd
 
 from coco.corpus.corpus import Corpus
+from coco.corpus.verses import is_verse
 from coco.evaluate.scoring import bundled_table, user_table
 from coco.plumbing.errors import CocoError, require_at_least
 
 SPLITS = ("train", "dev", "test", "parallel")
 # Each genre's chapters are dealt out in this order: 20% train, 15% test, 5% dev, and 60% stay parallel text.
 _DEAL = [SPLITS[int(digit)] for digit in "03233130332303323033"]
-_VERSE = re.compile(r"(0[1-9]|[1-5]\d|6[0-6])[01]\d{2}[01]\d{2}")
+
+
+def _in_canon(sentence: str) -> bool:
+    return is_verse(sentence) and int(sentence[:2]) <= 66
 
 
 def is_bible(corpus: Corpus) -> bool:
     """Whether most sentence IDs are verses of the 66 books, as 43011035 is."""
-    return sum(map(bool, map(_VERSE.fullmatch, corpus.ids))) > len(corpus) / 2
+    return sum(map(_in_canon, corpus.ids)) > len(corpus) / 2
 
 
 def genre_passages(corpus: Corpus, verses: int = 5, seed: int = 0) -> pd.DataFrame:
@@ -31,7 +34,7 @@ def genre_passages(corpus: Corpus, verses: int = 5, seed: int = 0) -> pd.DataFra
     genres = bundled_table("genres.tsv").set_index("book").genre
     if not is_bible(corpus):
         raise CocoError("Genres need Bible verse IDs such as 43011035. Give this corpus labels of its own.")
-    ids = pd.Series(sorted(filter(_VERSE.fullmatch, corpus.ids)))
+    ids = pd.Series(sorted(filter(_in_canon, corpus.ids)))
     chapter, label = ids.str[:5], ids.str[:2].map(genres)
     rng = np.random.default_rng(seed)
     splits: dict[str, str] = {}

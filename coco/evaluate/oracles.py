@@ -13,9 +13,10 @@ from coco.corpus.corpus import Corpus
 from coco.corpus.datasets.download import GITHUB, cache_folder, download
 from coco.corpus.formats.files import File
 from coco.corpus.languages import language_of
-from coco.evaluate.scoring import percent, shared_space, source_edition, spelt
+from coco.evaluate.scoring import as_tokens, percent, shared_space, source_edition
 from coco.plumbing.cluster import spread_map
 from coco.plumbing.errors import CocoError
+from coco.space.meaning import meaning_rows, meaning_vectors
 from coco.space.translator import Translator
 from coco.space.vectors import unit
 
@@ -74,9 +75,9 @@ def qvec_cca_score(vectors: np.ndarray, features: np.ndarray) -> float:
 def _score_oracle(model: Translator, task: tuple[str, File]) -> list[tuple]:
     edition, file = task
     space, oracle = shared_space(model, edition, edition), _read_oracle(file)
-    rows = space.word_vectors(edition).find(spelt(space.corpus, edition, oracle.index))
+    rows = meaning_rows(space, as_tokens(space.corpus, edition, oracle.index), edition)
     known = rows >= 0
-    vectors, features = space.word_vectors(edition).vectors(rows[known]), oracle.to_numpy()[known]
+    vectors, features = meaning_vectors(space, edition).vectors(rows[known]), oracle.to_numpy()[known]
     shuffled = np.random.default_rng(0).permutation(vectors)
     found = []
     for name, score in (("qvec", qvec_score), ("qvec-cca", qvec_cca_score)):

@@ -7,7 +7,7 @@ import pandas as pd
 
 from coco.corpus.corpus import Corpus
 from coco.corpus.languages import KING_JAMES, english, language_of
-from coco.evaluate.scoring import bundled_table, source_edition, spaced, spelt
+from coco.evaluate.scoring import as_tokens, bundled_table, source_edition, spaced
 from coco.plumbing.errors import CocoError
 from coco.space.vectors import positions
 
@@ -27,7 +27,7 @@ def roundtrip_queries(corpus: Corpus, queries: Queries = "test", source: str | N
     """
     home = source_edition(corpus, source, KING_JAMES)
     if not isinstance(queries, str):
-        words = [word for word in dict.fromkeys(spelt(corpus, home, queries)) if word]
+        words = [word for word in dict.fromkeys(as_tokens(corpus, home, queries)) if word]
         if not words:
             raise CocoError("The list of queries has no words.")
         return _plain(words, home)

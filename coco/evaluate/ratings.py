@@ -10,8 +10,9 @@ from scipy.stats import rankdata
 
 from coco.corpus.formats.files import File
 from coco.corpus.languages import language_of
-from coco.evaluate.scoring import percent, shared_space, source_edition, spelt
+from coco.evaluate.scoring import as_tokens, bootstrap, percent, shared_space, source_edition
 from coco.plumbing.errors import CocoError
+from coco.space.meaning import meaning_rows, meaning_vectors
 from coco.space.translator import Translator
 
 # WordSim-353 (Finkelstein et al. 2002) and SimLex-999 (Hill et al. 2015), as gensim ships them.
@@ -41,11 +42,9 @@ def similarity(
     for path in [files] if isinstance(files, str | Path) else files:
         file = File.at(path)
         firsts, seconds, ratings = _read_ratings(file)
-        left, right = space.word_vectors(source), space.word_vectors(target)
-        one, other = (
-            left.find(spelt(space.corpus, source, firsts)),
-            right.find(spelt(space.corpus, target, seconds)),
-        )
+        left, right = meaning_vectors(space, source), meaning_vectors(space, target)
+        one = meaning_rows(space, as_tokens(space.corpus, source, firsts), source)
+        other = meaning_rows(space, as_tokens(space.corpus, target, seconds), target)
         known = (one >= 0) & (other >= 0)
         cosines = (left.vectors(one[known]) * right.vectors(other[known])).sum(axis=1)
         found.append((file.stem, *_spearman(cosines, ratings[known]), percent(known), len(known)))
@@ -76,9 +75,10 @@ def _spearman(cosines: np.ndarray, ratings: np.ndarray) -> tuple[float, float, f
     """The correlation and its bootstrap interval."""
     if len(set(cosines)) < 3 or len(set(ratings)) < 2:
         return np.nan, np.nan, np.nan
-    draws = np.random.default_rng(0).integers(len(ratings), size=(501, len(ratings)))
-    draws[0] = np.arange(len(ratings))
-    x, y = (rankdata(values[draws], axis=1) - (len(ratings) + 1) / 2 for values in (cosines, ratings))
-    rho = 100 * (x * y).sum(axis=1) / np.maximum(np.sqrt((x * x).sum(axis=1) * (y * y).sum(axis=1)), 1e-9)
-    low, high = np.percentile(rho[1:], [2.5, 97.5])
-    return rho[0], low, high
+    return float(_rank_correlation(cosines, ratings)), *bootstrap(_rank_correlation, cosines, ratings)
+
+
+def _rank_correlation(first: np.ndarray, second: np.ndarray, axis: int = -1) -> np.ndarray:
+    """Spearman's × 100 along an axis, which SciPy's cannot do. It is 0 where one side is constant."""
+    x, y = (rankdata(values, axis=axis) - (values.shape[axis] + 1) / 2 for values in (first, second))
+    return 100 * (x * y).sum(axis) / np.maximum(np.sqrt((x * x).sum(axis) * (y * y).sum(axis)), 1e-9)

@@ -11,7 +11,7 @@ from coco import evaluate
 from coco.corpus.corpus import Corpus
 from coco.evaluate import TASKS
 from coco.evaluate.queries import LISTS, Queries
-from coco.evaluate.scoring import interval, source_edition, target_editions
+from coco.evaluate.scoring import foreign, interval, source_edition, target_editions
 from coco.plumbing.errors import CocoError
 from coco.space.trained import Editions
 from coco.space.translator import Translator
@@ -37,16 +37,18 @@ def report(
 ) -> pd.DataFrame:
     """A row for each measure of each of `tasks`; by default all of them, short of downloading QVEC's oracles.
 
-    `corpus` supplies held-out text. `part` picks the "test" or "dev" half of the bundled queries and
-    dictionary, and of the labels. A task that cannot be run gets one row, with no score and the reason.
+    `corpus` supplies held-out text. `part` picks the "test" or "dev" half of that text, of the bundled
+    queries and dictionary, and of the labels. Editions in the source's language count only if there are no
+    others. A task that cannot be run gets one row, with no score and the reason.
 
     Columns: task, measure, score, low, high, median, chance, coverage, note. The 95% bootstrap interval and
     the median are over queries for round trips, over word pairs for similarity, and otherwise over editions.
     """
     if part not in LISTS:
         raise CocoError(f"The part is 'test' or 'dev', not {part!r}.")
-    editions = editions if editions is None or isinstance(editions, str) else list(editions)
-    target_editions(model.corpus, source_edition(model.corpus, source), editions)  # a wrong name stops here
+    home = source_edition(model.corpus, source)
+    if editions is not None:
+        editions = foreign(target_editions(model.corpus, home, editions), home)
     where: dict[str, Any] = {"source": source, "editions": editions}
 
     def held_out() -> Corpus:
@@ -60,8 +62,10 @@ def report(
     runs: dict[str, Callable[[], pd.DataFrame]] = {
         "roundtrip": lambda: evaluate.roundtrip(model, part if queries is None else queries, **where),
         "translation": lambda: evaluate.translation(model, words(), **where).assign(measure="precision"),
-        "retrieval": lambda: evaluate.retrieval(model, held_out(), **where).assign(measure="precision"),
-        "sentiment": lambda: evaluate.sentiment(model, held_out(), **where),
+        "retrieval": lambda: evaluate.retrieval(model, held_out(), part=part, **where).assign(
+            measure="precision"
+        ),
+        "sentiment": lambda: evaluate.sentiment(model, held_out(), part=part, **where),
         "classification": lambda: (
             evaluate.classification(model, held_out(), labels, split=part, **where)
             .rename(columns={"score": "accuracy", "f1": "macro-F1"})

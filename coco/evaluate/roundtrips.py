@@ -7,8 +7,9 @@ import pandas as pd
 
 from coco.corpus.languages import KING_JAMES
 from coco.evaluate.queries import Queries, roundtrip_queries
-from coco.evaluate.scoring import interval, percent, source_edition, target_editions
+from coco.evaluate.scoring import foreign, interval, percent, source_edition, target_editions
 from coco.plumbing.cluster import spread_map
+from coco.space.space import Space
 from coco.space.trained import Editions
 from coco.space.translator import Translator
 
@@ -18,7 +19,11 @@ MEASURES = ("S1", "R1", "S4", "S16")
 def roundtrip(
     model: Translator, queries: Queries = "test", source: str | None = None, editions: Editions = None
 ) -> pd.DataFrame:
-    """The paper's scores, a row a measure. See `roundtrip_detail` and `roundtrip_scores`."""
+    """The paper's scores, a row a measure. See `roundtrip_detail` and `roundtrip_scores`.
+
+    >>> evaluate.roundtrip(space, ["water", "bread"]).measure.tolist()
+    ['S1', 'R1', 'S4', 'S16']
+    """
     return roundtrip_scores(roundtrip_detail(model, queries, source, editions))
 
 
@@ -29,9 +34,12 @@ def roundtrip_detail(
 
     Columns: query, source, edition, known (the model has the query; if not, it fails), via and back (the
     best path), and 1 or 0 for each measure. S1 follows one word out and one back, S4 two and two, S16 two and
-    eight. R1 is S1 with other forms of the query accepted, and NaN where there is no such ground truth.
+    eight. R1 is S1 with other forms of the query accepted: those listed with the test queries or, for a list
+    of your own, those in `space.lexemes`. Without either it is NaN.
     """
     asked = roundtrip_queries(model.corpus, queries, source)
+    if not isinstance(queries, str) and isinstance(model, Space):
+        asked["forms"] = _inflections(model, list(asked["query"]), asked.source[0])
     targets = target_editions(model.corpus, source_edition(model.corpus, source, KING_JAMES), editions)
     groups = {
         str(home): dict(zip(group["query"], group["forms"], strict=True))
@@ -46,14 +54,25 @@ def roundtrip_detail(
 def roundtrip_scores(detail: pd.DataFrame) -> pd.DataFrame:
     """Each query's success rate over editions, summed up over queries.
 
+    A trip through the query's own language counts only if there is no other.
+
     Columns: measure, mean, median, low and high (95% bootstrap interval of the mean), coverage, covered (the
     paper's N), queries.
     """
-    by_query = detail.groupby("query", sort=False)
+    abroad = foreign(detail.edition.unique(), detail.source.iloc[0])
+    by_query = detail[detail.edition.isin(abroad)].groupby("query", sort=False)
     rates, known = 100 * by_query[list(MEASURES)].mean(), by_query["known"].any()
     rows = [(name, rate.mean(), rate.median(), *interval(rate)) for name, rate in rates.items()]
     scores = pd.DataFrame(rows, columns=["measure", "mean", "median", "low", "high"])
     return scores.assign(coverage=percent(known), covered=int(known.sum()), queries=len(known))
+
+
+def _inflections(space: Space, words: list[str], edition: str) -> list[frozenset[str]]:
+    """Each word with the other forms of its lexeme."""
+    lexemes = space.lexemes(edition)
+    wanted = lexemes[lexemes.lexeme.isin(lexemes.lexeme[lexemes.form.isin(words)])]
+    families = {form: frozenset(forms) for _, forms in wanted.groupby("lexeme").form for form in forms}
+    return [families.get(word, frozenset([word])) for word in words]
 
 
 def _through(model: Translator, groups: dict[str, dict], edition: str) -> list[tuple]:

@@ -1,4 +1,4 @@
-"""What the evaluations share: which editions to score, how words are spelt, and how sure a mean is."""
+"""What the evaluations share: which editions to score, words as tokens, and how sure a mean is."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -45,8 +45,7 @@ def source_edition(corpus: Corpus, source: str | None = None, prefer: Sequence[s
 def target_editions(corpus: Corpus, source: str, editions: Editions) -> list[str]:
     """`editions` in full; by default those in another language than `source` or, failing that, all others."""
     if editions is None:
-        others = [name for name in corpus.editions if name != source]
-        targets = [name for name in others if language_of(name) != language_of(source)] or others
+        targets = foreign([name for name in corpus.editions if name != source], source)
     else:
         named = map(corpus.edition, [editions] if isinstance(editions, str) else editions)
         targets = [name for name in dict.fromkeys(named) if name != source]
@@ -55,8 +54,22 @@ def target_editions(corpus: Corpus, source: str, editions: Editions) -> list[str
     return targets
 
 
-def spelt(corpus: Corpus, edition: str, words: Iterable[str]) -> list[str]:
-    """Each word as the edition's tokeniser spells it. A phrase keeps spaces between its tokens."""
+def foreign(editions: Iterable[str], source: str) -> list[str]:
+    """The editions that count in an overall score: those in another language than `source`, if any is."""
+    listed = list(editions)
+    return [name for name in listed if language_of(name) != language_of(source)] or listed
+
+
+def half(part: str) -> tuple[int, ...]:
+    """Which of two halves, 0 for development and 1 for testing, `part` stands for."""
+    halves = {"dev": (0,), "test": (1,), "all": (0, 1)}
+    if part not in halves:
+        raise CocoError(f"The parts are 'dev', 'test' and 'all', not {part!r}.")
+    return halves[part]
+
+
+def as_tokens(corpus: Corpus, edition: str, words: Iterable[str]) -> list[str]:
+    """Each word as the edition's tokeniser writes it. A phrase keeps spaces between its tokens."""
     tokens = corpus[edition].tokenizer.batch([word.replace(BREAK, " ") for word in words])
     return [word.strip() for word in " ".join(tokens).split(BREAK)[:-1]]
 
@@ -109,11 +122,25 @@ def percent(hits: ArrayLike) -> float:
 
 
 def interval(values: ArrayLike, seed: int = 0) -> tuple[float, float]:
-    """A 95% bootstrap interval for the mean of `values`. Missing values are left out; one value gives NaN."""
+    """A 95% bootstrap interval for the mean of `values`. Missing values are left out; one value gives NaN.
+
+    >>> evaluate.interval([80, 80, 80])
+    (80.0, 80.0)
+    """
     known = np.asarray(values, float)
-    known = known[~np.isnan(known)]
-    if len(known) < 2:
+    return bootstrap(np.mean, known[~np.isnan(known)], seed=seed)
+
+
+def bootstrap(statistic: Callable, *samples: np.ndarray, seed: int = 0) -> tuple[float, float]:
+    """A 95% interval for `statistic(*samples, axis)`, from 1,000 draws of the samples' paired entries."""
+    from scipy import stats
+
+    if len(samples[0]) < 2:
         return float("nan"), float("nan")
-    rng = np.random.default_rng(seed)
-    low, high = np.percentile([rng.choice(known, len(known)).mean() for _ in range(1000)], [2.5, 97.5])
+    low, high = stats.bootstrap(
+        samples, statistic, n_resamples=1000, batch=100, paired=True, method="percentile", random_state=seed
+    ).confidence_interval
     return float(low), float(high)
+
+
+spelt = as_tokens

@@ -7,7 +7,7 @@ import pandas as pd
 from coco.corpus.corpus import Corpus
 from coco.corpus.languages import language_of
 from coco.evaluate.dictionaries import default_dictionary
-from coco.evaluate.scoring import percent, source_edition, spelt, target_editions
+from coco.evaluate.scoring import as_tokens, percent, source_edition, target_editions
 from coco.plumbing.cluster import spread_map
 from coco.plumbing.errors import CocoError, require_at_least
 from coco.space.trained import Editions
@@ -23,8 +23,8 @@ def translation(
 ) -> pd.DataFrame:
     """Unrestricted precision at `k`: any word of the edition may be the answer, and unknown queries fail.
 
-    `dictionary` comes from `read_dictionary`, and is by default the bundled one. Columns: edition, score,
-    coverage (queries that the model has), items. Editions that the dictionary lacks have no row.
+    `dictionary` comes from `read_dictionary`, and is by default the test half of the bundled one. Columns:
+    edition, score, coverage (queries that the model has), items. Editions that it lacks have no row.
     """
     require_at_least(1, k=k)
     corpus = model.corpus
@@ -68,8 +68,8 @@ def _translate(
 ) -> tuple[str, float, float, int]:
     edition, pairs = task
     gold: dict[str, set[str]] = {}
-    answers = spelt(model.corpus, edition, pairs.translation)
-    for word, answer in zip(spelt(model.corpus, source, pairs.word), answers, strict=True):
+    answers = as_tokens(model.corpus, edition, pairs.translation)
+    for word, answer in zip(as_tokens(model.corpus, source, pairs.word), answers, strict=True):
         gold.setdefault(word, set()).add(answer.casefold())
     found = model.nearest(list(gold), source, edition, k)
     right = [any(word.casefold() in gold[query] for word in found[row]) for row, query in enumerate(gold)]

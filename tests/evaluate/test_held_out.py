@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import coco
 import planted
 from coco import evaluate
+from coco.evaluate.held_out import in_part
 
 
 @settings(max_examples=15)
@@ -15,6 +16,30 @@ def test_a_split_parts_the_sentences(corpus, seed, size, including):
     training, test = evaluate.split(corpus, size, seed, including)
     assert sorted(training.ids + test.ids) == sorted(corpus.ids)
     assert including <= set(test.ids) and len(test) == max(size, len(including))
+
+
+@settings(max_examples=25)
+@given(
+    st.lists(st.tuples(st.integers(0, 60), st.integers(0, 60)), min_size=10, max_size=25), st.integers(0, 9)
+)
+def test_no_held_out_sentence_is_in_training_under_another_id(pairs, seed):
+    pairs += [(number, number) for number in range(100, 110)]
+    english = [f"{'Aa'[row % 2]}{a}{'.!'[row % 2]}" for row, (a, _) in enumerate(pairs)]
+    corpus = coco.Corpus.from_texts({"eng": english, "deu": [f"b{b}" if b else "" for _, b in pairs]})
+    training, test = evaluate.split(corpus, seed=seed, including=["1"])
+    assert "1" in test.ids and len(training) + len(test) == len(pairs) and len(test) >= len(pairs) // 5
+    assert all(set(training[name].words).isdisjoint(test[name].words) for name in corpus.editions)
+
+
+def test_development_and_test_sentences_are_apart(corpus, ideal):
+    training, test = evaluate.split(corpus.select(["eng", "deu"]))
+    texts = {name: test[name].text.to_pylist() for name in test.editions}
+    spoilt = zip(texts["deu"], in_part(test, "eng", "dev"), strict=True)
+    test = coco.Corpus.from_texts(texts | {"deu": ["zzqx" if dev else text for text, dev in spoilt]})
+    space, parts = ideal(training), ("dev", "test")
+    assert [evaluate.report(space, test, "retrieval", part=part).score[0] for part in parts] == [0, 100]
+    sizes = [evaluate.retrieval(space, test, part=part)["items"][0] for part in parts]
+    assert sum(sizes) == len(test) and min(sizes) > len(test) / 3
 
 
 def test_retrieval_finds_twins_in_a_shared_space_only(corpus, ideal):
@@ -28,6 +53,8 @@ def test_training_sentences_never_test(corpus, ideal):
     assert set(evaluate.retrieval(ideal(training), corpus)["items"]) == {len(test)}
     with pytest.raises(coco.CocoError, match="held out"):
         evaluate.retrieval(ideal(training), training)
+    texts = {name: corpus[name].text.to_pylist()[::-1] for name in corpus.editions}
+    assert set(evaluate.retrieval(ideal(training), coco.Corpus.from_texts(texts))["items"]) == {len(test)}
     same_ids = planted.cipher_corpus(editions=3, sentences=30, seed=1)
     assert set(evaluate.retrieval(ideal(training), same_ids)["items"]) == {30}
 
@@ -41,8 +68,8 @@ def test_retrieval_with_gaps_copies_repeats_and_unknown_words(corpus, ideal):
 
 def test_sentiment_crosses_to_another_language(space_of):
     names = {"eng": ["good", "terrible", "table", "door"], "deu": ["gut", "schlimm", "tisch", "tür"]}
-    draws = np.random.default_rng(0).integers([0, 2], [3, 4], (150, 2))
-    texts = {name: [f"{words[a]} {words[b]}" for a, b in draws] for name, words in names.items()}
+    draws = list(enumerate(np.random.default_rng(0).integers([0, 2], [3, 4], (150, 2))))
+    texts = {name: [f"{words[a]} {words[b]} n{n}" for n, (a, b) in draws] for name, words in names.items()}
     training, test = evaluate.split(coco.Corpus.from_texts(texts))
     vectors = {name: dict(zip(words, np.eye(4), strict=True)) for name, words in names.items()}
     table = evaluate.sentiment(space_of(vectors, training), test)

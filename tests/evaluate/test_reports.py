@@ -78,6 +78,21 @@ def test_the_command_scores_a_saved_space(folder, corpus, ideal, capsys):
     assert "100.0" in capsys.readouterr().out
 
 
+def test_the_command_scores_links_against_a_gold_file(folder, corpus, capsys):
+    def gold(sentence):
+        english, german = (corpus.tokens(name, sentence) for name in ("eng", "deu"))
+        twins = {planted.spell(n, "eng"): planted.spell(n, "deu") for n in range(150)}
+        links = [(i, j) for i, a in enumerate(english) for j, b in enumerate(german) if twins[a] == b]
+        return " ".join(f"{i}{'-' if english.count(english[i]) == 1 else '?'}{j}" for i, j in links)
+
+    (folder / "gold.txt").write_text("\n".join(map(gold, corpus.ids[:20])))
+    command = ["evaluate", str(folder / "corpus"), "--links", str(folder / "gold.txt"), "--from", "eng"]
+    assert main([*command, "--to", "deu", "-o", str(folder / "links.csv")]) == 0
+    scores = pd.read_csv(folder / "links.csv").iloc[0]
+    assert scores.error_rate < 5 and scores.sentences == 20 and "error_rate" in capsys.readouterr().out
+    assert main(command) == main([*command, "--to", "deu", "--dev"]) == 1
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -46,12 +46,14 @@ def test_an_unknown_query_fails_and_lowers_coverage(corpus, ideal):
         3,
         4,
     ]
-    assert np.isnan(scores.loc["R1", "mean"])
+    assert scores.loc["R1", "mean"] == 75
 
 
 def test_scores_average_over_editions_and_then_over_queries():
     hits = [1, 1, 1, 0, 0, 0, 1, 0, 0]
-    detail = pd.DataFrame({"query": np.repeat(list("abc"), 3), "known": True})
+    detail = pd.DataFrame(
+        {"query": np.repeat(list("abc"), 3), "known": True, "source": "eng", "edition": "deu"}
+    )
     row = evaluate.roundtrip_scores(detail.assign(S1=hits, R1=hits, S4=hits, S16=hits)).iloc[0]
     assert row[["mean", "median"]].tolist() == pytest.approx([400 / 9, 100 / 3])
     assert row.low < row["mean"] < row.high
@@ -75,6 +77,24 @@ def test_trips_leave_the_language_unless_told_otherwise(space_of):
     space = space_of({name: {"a": angle(0), "b": angle(90)} for name in ("eng-a", "eng-b", "deu")})
     assert set(evaluate.roundtrip_detail(space, ["a"]).edition) == {"deu"}
     assert set(evaluate.roundtrip_detail(space, ["a"], editions=space.editions).edition) == {"eng-b", "deu"}
+
+
+def test_no_score_counts_trips_through_the_same_language(space_of):
+    straight = {"a": angle(0), "b": angle(90)}
+    space = space_of({"eng-a": straight, "eng-b": straight, "deu": {"c": angle(1)}})
+    for editions in None, space.editions:
+        assert evaluate.roundtrip(space, ["a", "b"], editions=editions)["mean"][0] == 50
+        assert evaluate.report(space, tasks="roundtrip", queries=["a", "b"], editions=editions).score[0] == 50
+    assert evaluate.roundtrip(space, ["a", "b"], editions="eng-b")["mean"][0] == 100
+
+
+def test_r1_on_a_list_takes_its_forms_from_the_lexemes(space_of, monkeypatch):
+    english = {"dog": angle(0), "dogs": angle(3), "cat": angle(90), "mouse": angle(93)}
+    space = space_of({"eng": english, "deu": {"hunde": angle(4), "maus": angle(94)}})
+    lexemes = pd.DataFrame({"lexeme": ["dog", "dog", "cat", "mouse"], "form": list(english)})
+    monkeypatch.setattr(coco.Space, "lexemes", lambda *_: lexemes)
+    detail = evaluate.roundtrip_detail(space, ["dog", "cat", "zzqx"])
+    assert list(detail.S1) == [0, 0, 0] and list(detail.R1) == [1, 0, 0]
 
 
 def test_the_lists_are_apart():
