@@ -20,8 +20,8 @@ from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
 import coco
+from coco.evaluate.document_scores import train_on, transfer
 from coco.evaluate.labels import documents, parallel_part, read_labels
-from coco.evaluate.transfer_scores import train_on, transfer
 from coco.methods.joint.objective import Logistic, Objective, Pairs
 from coco.methods.joint.solvers import adagrad
 

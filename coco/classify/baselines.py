@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from scipy.optimize import minimize
 
-from coco.classify.features import learn_features
-from coco.classify.scorers import BagScorer, SpaceScorer, text_vectors
+from coco.classify.examples import Examples
+from coco.classify.features import Features, learn_features
+from coco.classify.scorers import BagScorer, Scorer, SpaceScorer, text_vectors
 from coco.classify.task import Fit, Task
-from coco.classify.tuning import Judge, log_loss, probabilities
+from coco.classify.tuning import Tuner, log_loss, probabilities
+from coco.plumbing.derived import Derived
 from coco.plumbing.errors import CocoError
 from coco.plumbing.parallel import thread_map
 from coco.plumbing.progress import track
@@ -26,16 +29,15 @@ def on_space(task: Task) -> Fit:
     """The two-stage approach: logistic regression on the text vectors of any space."""
     if (space := task.space) is None:
         raise CocoError('The method "space" needs a trained space in place of the corpus.')
-    judge, (weights, bias) = _tuned(
-        task, lambda texts: text_vectors(space, texts, task.source), logistic, "penalty", _PENALTIES
-    )
     editions = task.corpus.editions
-    kept = space
-    if len(editions) < len(space.editions):
-        kept = replace(
-            space, corpus=task.corpus, by_edition={name: space.by_edition[name] for name in editions}
-        )
-    return Fit(SpaceScorer(kept, weights), bias, judge, {"space": space.method})
+    needed = replace(  # a saved classifier holds this space, so it gets no other editions and no links
+        space,
+        corpus=space.corpus.select(editions),
+        by_edition={name: space.by_edition[name] for name in editions},
+        derived=Derived(),
+    )
+    represent = partial(text_vectors, space, edition=task.source)
+    return _fit(task, represent, logistic, partial(SpaceScorer, needed), {"space": space.method})
 
 
 def translate(task: Task, features: str = "words") -> Fit:
@@ -44,7 +46,6 @@ def translate(task: Task, features: str = "words") -> Fit:
 
     source, editions = task.corpus[task.source], task.translations()
     home, _ = learn_features(source, features, task.examples.texts)
-    judge, (weights, bias) = _tuned(task, home, logistic, "penalty", _PENALTIES)
     found = {task.source: home}
     aligned = thread_map(lambda part: link_counts(part, source), editions.values(), "Aligning")
     for (name, part), links in zip(editions.items(), aligned, strict=True):
@@ -52,32 +53,45 @@ def translate(task: Task, features: str = "words") -> Fit:
         words = part.vocabulary.take(linked).cast(pa.string())
         glosses = source.vocabulary.take(links.argmax(axis=1).ravel()[linked]).cast(pa.string())
         found[name] = replace(home, tokenizer=part.tokenizer, words=words, glosses=glosses)
-    return Fit(BagScorer(found, dict.fromkeys(found, weights)), bias, judge, {"features": features})
+    return _fit(task, home, logistic, partial(_alike, found), {"features": features})
 
 
 def bayes(task: Task) -> Fit:
     """Multinomial naive Bayes on word counts. It knows the source edition only."""
     nothing = task.corpus[task.source].take(np.zeros(0))
     home, _ = learn_features(nothing, "counts", task.examples.texts)
-    judge, (weights, bias) = _tuned(task, home, naive_bayes, "smoothing", _SMOOTHINGS)
-    return Fit(BagScorer({task.source: home}, {task.source: weights}), bias, judge, {})
+    return _fit(task, home, naive_bayes, partial(_alike, {task.source: home}), {})
 
 
-def _tuned(
+def _alike(features: dict[str, Features], weights: np.ndarray) -> BagScorer:
+    return BagScorer(features, dict.fromkeys(features, weights))
+
+
+def _fit(
     task: Task,
     represent: Callable[[Sequence[str]], Any],
     learn: Callable[[Any, np.ndarray, bool, float], Linear],
-    name: str,
-    values: Sequence[float],
-) -> tuple[Judge, Linear]:
-    """Choose among `values` of `learn`'s one setting, then learn from all the examples."""
-    judge = Judge(task.examples, task.held, independent=task.examples.form != "one")
-    rows, held = represent(task.tuning.texts), represent(task.held.texts)
+    scorer: Callable[[np.ndarray], Scorer],
+    settings: dict[str, Any],
+) -> Fit:
+    """Tune the one setting of `learn`, learn from all the examples, and make a `scorer` of the weights."""
+    name, values = ("penalty", _PENALTIES) if learn is logistic else ("smoothing", _SMOOTHINGS)
+    tuner = Tuner(task.examples, task.tuning, independent=task.examples.form != "one")
+    row_of = {text: row for row, text in enumerate(dict.fromkeys(task.examples.texts + task.tuning.texts))}
+    everything = represent(list(row_of))
+
+    def rows(texts: list[str]) -> Any:
+        return everything[np.array([row_of[text] for text in texts], int)]
+
+    def scores(value: float, examples: Examples, texts: list[str]) -> np.ndarray:
+        weights, bias = learn(rows(examples.texts), examples.truth, tuner.independent, value)
+        return rows(texts) @ weights + bias
+
     for value in track(values, "Tuning"):
-        weights, bias = learn(rows, task.tuning.truth, judge.independent, value)
-        judge({name: value}, held @ weights + bias)
-    rows = rows if task.tuning is task.examples else represent(task.examples.texts)
-    return judge, learn(rows, task.examples.truth, judge.independent, judge.best[0][name])
+        tuner.record({name: value}, scores(value, task.trial, task.tuning.texts))
+    best = tuner.best.settings[name]
+    weights, bias = learn(rows(task.examples.texts), task.examples.truth, tuner.independent, best)
+    return Fit(scorer(weights), bias, tuner, settings, partial(scores, best))
 
 
 def logistic(rows: Any, truth: np.ndarray, independent: bool, penalty: float) -> Linear:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from coco.classify.scores import indicator
 from coco.plumbing.errors import CocoError
 
 MAX_LABELS = 500
@@ -25,13 +27,16 @@ class Examples:
     def take(self, rows: np.ndarray) -> Examples:
         return replace(self, texts=[self.texts[row] for row in rows], truth=self.truth[rows])
 
-    def hold_out(self, seed: int) -> tuple[Examples, Examples]:
-        """Four fifths and one fifth of each class. A class of under five texts is not held out."""
-        order = np.random.default_rng(seed).permutation(len(self.texts))
-        rarest = (self.truth / np.maximum(self.truth.sum(axis=0), 1)).argmax(axis=1)[order]
-        held = pd.Series(rarest).groupby(rarest).cumcount().to_numpy() % 5 == 4
-        held &= np.cumsum(held) <= _MOST_HELD
-        return self.take(np.sort(order[~held])), self.take(np.sort(order[held]))
+    def hold_out(self, seed: int, fifth: int) -> tuple[Examples, Examples]:
+        """The other texts, and one `fifth` (0 to 4) of each class that has five. Repeats stay together."""
+        distinct = pd.factorize(np.array(self.texts, object))[0]
+        firsts = np.unique(distinct, return_index=True)[1]
+        order = np.random.default_rng(seed).permutation(len(firsts))
+        rarest = (self.truth / np.maximum(self.truth.sum(axis=0), 1)).argmax(axis=1)[firsts[order]]
+        places = pd.Series(rarest).groupby(rarest).cumcount().to_numpy()
+        chosen = order[(places % 5 == fifth) & (np.bincount(rarest)[rarest] >= 5)][:_MOST_HELD]
+        held = np.isin(distinct, chosen)
+        return self.take(np.flatnonzero(~held)), self.take(np.flatnonzero(held))
 
 
 def as_texts(texts: str | Iterable[str]) -> list[str]:
@@ -54,13 +59,9 @@ def make_examples(texts: Iterable[str], labels: Any, like: Examples | None = Non
     if like is None:
         _check_classes(found)
     classes, form = (like.classes, like.form) if like else (np.array(named or sorted(found)), form)
-    columns = {label: column for column, label in enumerate(classes.tolist())}
-    if found and found.isdisjoint(columns):  # one rare label may well be missing from training
+    if found and found.isdisjoint(classes.tolist()):  # one rare label may well be missing from training
         raise CocoError(f"No training text has the validation label {min(found, key=str)!r}, or any other.")
-    truth = np.zeros((len(lists), len(classes)), np.float32)
-    for row, given in enumerate(lists):
-        truth[row, [columns[label] for label in given if label in columns]] = 1
-    return Examples(listed, truth, classes, form)
+    return Examples(listed, indicator(lists, classes.tolist()).astype(np.float32), classes, form)
 
 
 def label_lists(labels: Any) -> tuple[list[list[Any]], str, list[Any]]:
@@ -77,10 +78,16 @@ def label_lists(labels: Any) -> tuple[list[list[Any]], str, list[Any]]:
     lists = [list(entry) if many else [entry] for entry, many in zip(entries, several, strict=True)]
     if gaps := [number for number, given in enumerate(lists, 1) if any(map(_missing, given))]:
         raise CocoError(f"Labels are missing for {len(gaps):,} of the texts, first for text {gaps[0]}.")
-    lists = [[label.item() if isinstance(label, np.generic) else label for label in given] for given in lists]
+    lists = [[_plain(label) for label in given] for given in lists]
     if not all(isinstance(label, str | int | float) for given in lists for label in given):
         raise CocoError("A label must be a string or a number.")
     return lists, "lists" if any(several) else "one", []
+
+
+def _plain(label: Any) -> Any:
+    """A Python value, with accents composed so that labels which look the same are the same."""
+    label = label.item() if isinstance(label, np.generic) else label
+    return unicodedata.normalize("NFC", label) if isinstance(label, str) else label
 
 
 def _missing(value: Any) -> bool:

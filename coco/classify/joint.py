@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
+from coco.classify.examples import Examples
 from coco.classify.features import learn_features
 from coco.classify.scorers import BagScorer
 from coco.classify.task import Fit, Task
-from coco.classify.tuning import Judge
+from coco.classify.tuning import Tuner
 from coco.corpus.edition import Edition
 from coco.methods.joint.objective import Logistic, Objective, Pairs, label_matrix
 from coco.methods.joint.solvers import adagrad, choose_solver, conjugate_gradients
@@ -71,11 +72,11 @@ def joint(
     start["mu_target"] = ridge * start["mu"] / sentences if mu_target is None else mu_target
     given = {"mu_source": mu_source, "mu": mu, "mu_target": mu_target}
     free = [name for name, value in given.items() if value is None]
-    judge = Judge(task.examples, task.held, independent=False)
-    loss = Logistic(home(task.tuning.texts), task.tuning.truth, v)
-    _search(trainer, judge, pairs, loss, home(task.held.texts), start, free, len(groups[0]))
+    tuner = Tuner(task.examples, task.tuning, independent=False)
+    loss = Logistic(home(task.trial.texts), task.trial.truth, v)
+    _search(trainer, tuner, pairs, loss, home(task.tuning.texts), start, free, len(groups[0]))
 
-    chosen, loss = judge.best[0], Logistic(home(task.examples.texts), task.examples.truth, v)
+    chosen, loss = tuner.best.settings, Logistic(home(task.examples.texts), task.examples.truth, v)
 
     def fit(group: np.ndarray) -> list[tuple[str, Any, np.ndarray]]:
         found, bags = zip(
@@ -84,20 +85,26 @@ def joint(
         objective = trainer.objective(
             Pairs.shuffled([source, *bags], task.seed), loss, chosen, len(groups[0])
         )
-        tables = (rows @ v.astype(np.float32) for rows in objective.split(trainer.solve(objective, chosen)))
-        return list(zip([task.source, *group], [home, *found], tables, strict=True))
+        weights = (rows @ v.astype(np.float32) for rows in objective.split(trainer.solve(objective, chosen)))
+        return list(zip([task.source, *group], [home, *found], weights, strict=True))
+
+    def refit(examples: Examples, texts: list[str]) -> np.ndarray:
+        objective = trainer.objective(
+            pairs, Logistic(home(examples.texts), examples.truth, v), chosen, len(groups[0])
+        )
+        return home(texts) @ objective.split(trainer.solve(objective, chosen))[0] @ v
 
     fitted = list(chain.from_iterable(map(fit, groups)))
     scorer = BagScorer({name: found for name, found, _ in fitted}, {name: rows for name, _, rows in fitted})
     fixed = {"regularizer": regularizer, "features": features, "dimensions": len(v), "solver": solver}
     noise = {"margin": margin, "negatives": negatives} if regularizer == "ns" else {}
-    return Fit(scorer, np.zeros(labels), judge, fixed | noise)
+    return Fit(scorer, np.zeros(labels), tuner, fixed | noise, refit)
 
 
 def _groups(targets: dict[str, Edition], source: Edition, dimensions: int) -> list[np.ndarray]:
     """The targets' names, in as few groups as keep memory flat."""
 
-    def size(part: Edition) -> int:  # two copies of about five grams a token, and the solver's eight tables
+    def size(part: Edition) -> int:  # two copies of about five grams a token, and the solver's eight matrices
         return 80 * len(part.tokens) + 8 * 4 * dimensions * min(3 * len(part.vocabulary), 300_000)
 
     sizes = [size(part) for part in targets.values()]
@@ -129,16 +136,16 @@ class _Trainer:
             steps, count = adagrad(objective, self.seed), settings["iterations"]
         else:
             steps, count = conjugate_gradients(objective, tolerance=settings["tolerance"]), None
-        *_, table = track(islice(steps, count or self.iterations or _MOST_STEPS), "Fitting", count)
-        return table
+        *_, vectors = track(islice(steps, count or self.iterations or _MOST_STEPS), "Fitting", count)
+        return vectors
 
     def stops(self, objective: Objective) -> Iterator[tuple[dict[str, Any], np.ndarray]]:
         """Each point at which training might stop, with a copy of P there."""
         if self.solver == "adagrad":
             counts = [self.iterations] if self.iterations else _ITERATIONS
-            for done, table in enumerate(islice(adagrad(objective, self.seed), max(counts)), 1):
+            for done, vectors in enumerate(islice(adagrad(objective, self.seed), max(counts)), 1):
                 if done in counts:
-                    yield {"iterations": done}, objective.split(table)[0].copy()
+                    yield {"iterations": done}, objective.split(vectors)[0].copy()
             return
         start = None
         for tolerance in _TOLERANCES:
@@ -150,10 +157,10 @@ class _Trainer:
 
 def _search(
     trainer: _Trainer,
-    judge: Judge,
+    tuner: Tuner,
     pairs: Pairs,
     loss: Logistic,
-    held: csr_array,
+    tuning: csr_array,
     start: dict[str, float],
     free: list[str],
     targets: int,
@@ -162,14 +169,14 @@ def _search(
 
     def attempt(settings: dict[str, float]) -> list[tuple[dict[str, Any], np.ndarray]]:
         stops = trainer.stops(trainer.objective(pairs, loss, settings, targets))
-        return [(settings | stop, held @ table @ trainer.v) for stop, table in stops][::-1]
+        return [(settings | stop, tuning @ vectors @ trainer.v) for stop, vectors in stops][::-1]
 
-    for name in track([None, *(free if held.shape[0] else [])], "Tuning"):
+    for name in track([None, *(free if tuning.shape[0] else [])], "Tuning"):
         trials = [start]
         if name:
-            best = {key: judge.best[0][key] for key in start}
+            best = {key: tuner.best.settings[key] for key in start}
             moved = {name} | ({"mu_target"} & set(free) if name == "mu" else set())  # keeps Q's ridge penalty
             trials = [best | {key: best[key] * factor for key in moved} for factor in _FACTORS[name]]
         for results in thread_map(attempt, trials):
             for settings, scores in results:
-                judge(settings, scores)
+                tuner.record(settings, scores)

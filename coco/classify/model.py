@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,30 +13,31 @@ import pandas as pd
 from coco.classify import storage
 from coco.classify.examples import as_texts, label_lists
 from coco.classify.features import count_words
-from coco.classify.scorers import BagScorer, SpaceScorer
+from coco.classify.recognition import Found, Recogniser, batches
+from coco.classify.scorers import Scorer
+from coco.classify.scores import indicators, ratio, tally
 from coco.classify.tuning import decide, probabilities
-from coco.corpus.languages import find_edition
 from coco.plumbing.errors import CocoError, require_at_least
-from coco.plumbing.progress import track
-
-NO_WORDS = "No known words"
-_BATCH = 2000  # texts at a time
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Classifier:
-    """Wherever a method takes an `edition`, it is that of the texts, and by default the source."""
+    """What `train_classifier` returns.
+
+    Wherever a method takes an `edition`, it is that of the texts. By default each text's is recognised.
+    """
 
     classes_: np.ndarray
     source: str
     form: str  # as in Examples
-    scorer: BagScorer | SpaceScorer
+    scorer: Scorer
     bias: np.ndarray
     independent: bool  # a sigmoid for each label, not one softmax
     sharpness: float  # scores are multiplied by this, which calibrates the probabilities
     threshold: float | None  # with several labels a text, those from this probability up are given
     settings: Mapping[str, Any]
-    trials: pd.DataFrame  # every setting tried, with its loss and score on the held-out texts
+    trials: pd.DataFrame  # every setting tried, with its loss and score on the tuning texts
+    held_out: float | None  # the score on source texts that chose no setting; None if there were too few
 
     def __repr__(self) -> str:
         sizes = f"{len(self.classes_)} classes, {len(self.editions):,} editions"
@@ -51,17 +52,13 @@ class Classifier:
         """What `score` and `held_out` are."""
         return "accuracy" if self.form == "one" else "micro-F1"
 
-    @property
-    def held_out(self) -> float | None:
-        """The chosen setting's score on the held-out source texts, if there were any."""
-        score = float(self.trials.score[self.trials.chosen].iloc[0])
-        return None if np.isnan(score) else score
+    def recognise(self, texts: Iterable[str]) -> Found:
+        """The edition that each text is read in; None where texts are in none of the languages."""
+        return self._recogniser(as_texts(texts))
 
     def decision_function(self, texts: Iterable[str], edition: str | None = None) -> np.ndarray:
         """Texts × `classes_` scores. A text with no known words gets a row of NaN."""
-        edition = self._edition(edition)
-        scores = [self.scorer.scores(batch, edition) for _, batch in _batches(as_texts(texts))]
-        return (np.concatenate([np.empty((0, len(self.bias))), *scores]) + self.bias) * self.sharpness
+        return self._scores(*self._read(texts, edition))
 
     def predict_proba(self, texts: Iterable[str], edition: str | None = None) -> np.ndarray:
         """Texts × `classes_` probabilities. A text with no known words gets a row of NaN."""
@@ -80,67 +77,87 @@ class Classifier:
         labels, known = self.classes_[chosen.argmax(axis=1)], chosen.any(axis=1)
         return labels if known.all() else np.where(known, labels.astype(object), np.array(None))
 
-    def outcomes(self, texts: Iterable[str], labels: Any, edition: str | None = None) -> np.ndarray:
-        """For each text: right predictions, the mean of the predicted and true counts, and 1 if it was read.
-
-        The ratio of the first two columns' sums is micro-averaged F1 or, with one label a text, accuracy.
-        """
-        chances, truth = self.predict_proba(texts, edition), label_lists(labels)[0]
-        if len(truth) != len(chances) or not truth:
-            raise CocoError(f"There are {len(chances):,} texts and {len(truth):,} labels to score.")
-        given = (set(self.classes_[row].tolist()) for row in decide(chances, self.threshold))
-        pairs = zip(given, map(set, truth), strict=True)
-        counts = [(len(a & b), 1 if self.form == "one" else (len(a) + len(b)) / 2) for a, b in pairs]
-        return np.column_stack([counts, ~np.isnan(chances[:, 0])])
+    def label_lists(self, texts: Iterable[str], edition: str | None = None) -> list[list[Any] | None]:
+        """A list of labels for each text, whatever form training had; None for one with no known words."""
+        chances = self.predict_proba(texts, edition)
+        found = zip(decide(chances, self.threshold), np.isnan(chances[:, 0]), strict=True)
+        return [None if unread else self.classes_[row].tolist() for row, unread in found]
 
     def score(self, texts: Iterable[str], labels: Any, edition: str | None = None) -> float:
         """Accuracy or, with several labels a text, micro-averaged F1; from 0 to 1."""
-        right, total, _ = self.outcomes(texts, labels, edition).sum(axis=0)
-        return float(right / total) if total else 0.0
+        given, truth = [found or [] for found in self.label_lists(texts, edition)], label_lists(labels)[0]
+        if len(truth) != len(given) or not truth:
+            raise CocoError(f"There are {len(given):,} texts and {len(truth):,} labels to score.")
+        return float(ratio(*tally(*indicators(truth, given), several=self.form != "one")))
 
     def explain(self, texts: Iterable[str], edition: str | None = None, k: int = 5) -> pd.DataFrame:
         """The `k` words that most favoured each predicted label. Columns: text (position), label, word, push.
 
         The push is the word's part of the label's score, less its mean part of every label's.
         """
-        require_at_least(1, k=k)
-        listed = as_texts(texts)
-        return self._explain(listed, self._edition(edition), self.predict_proba(listed, edition), k)
+        listed, editions = self._read(texts, edition)
+        chances = probabilities(self._scores(listed, editions), self.independent)
+        return self._explain(listed, editions, decide(chances, self.threshold), k)
 
     def classify(self, texts: Iterable[str], edition: str | None = None, k: int = 5) -> pd.DataFrame:
-        """A table for people. Columns: text, label, probability, words (that drove it), note."""
-        require_at_least(1, k=k)
-        listed = as_texts(texts)
-        chances = self.predict_proba(listed, edition)
+        """A table for people. Columns: text, label, probability, words (that drove it), note.
+
+        Unless `edition` is given, a last column has the edition that each text was read in.
+        """
+        listed, editions = self._read(texts, edition)
+        chances = probabilities(self._scores(listed, editions), self.independent)
         chosen = decide(chances, self.threshold)
         words: list[dict[str, None]] = [{} for _ in listed]
-        pushes = self._explain(listed, self._edition(edition), chances, k)
+        pushes = self._explain(listed, editions, chosen, k)
         for text, word in zip(pushes["text"], pushes["word"], strict=True):
             words[text][word] = None
-        notes = np.where(chosen.any(axis=1), "", "No label is likely enough")
-        return pd.DataFrame(
+        unread, labelled = np.isnan(chances[:, 0]), chosen.any(axis=1)
+        reasons = {
+            "Not in a language of this classifier": np.array(
+                [bool(text) and not name for text, name in zip(listed, editions, strict=True)], bool
+            ),
+            "No known words": unread,
+            "No label is likely enough": ~labelled,
+        }
+        table = pd.DataFrame(
             {
                 "text": listed,
                 "label": ["; ".join(map(str, self.classes_[row])) for row in chosen],
-                "probability": np.where(chosen.any(axis=1), chances.max(axis=1), np.nan).round(3),
+                "probability": np.where(labelled, chances.max(axis=1), np.nan).round(3),
                 "words": [" ".join(found) for found in words],
-                "note": np.where(np.isnan(chances[:, 0]), NO_WORDS, notes),
+                "note": np.select(list(reasons.values()), list(reasons), ""),
             }
         )
+        return table if edition else table.assign(edition=np.where(unread, "", np.array(editions, object)))
 
-    save = storage.save
+    def save(self, folder: str | Path) -> None:
+        """Write the classifier to `folder`, whole or not at all. Only an earlier classifier is replaced."""
+        storage.save(self, folder)
 
-    def _edition(self, name: str | None) -> str:
-        return self.source if name is None else find_edition(name, self.editions)
+    @property
+    def _recogniser(self) -> Recogniser:
+        editions = list(dict.fromkeys([self.source, *self.editions]))
+        return Recogniser(editions, self.scorer.vocabulary, self.scorer.tokenizer(self.source))
 
-    def _explain(self, texts: list[str], edition: str, chances: np.ndarray, k: int) -> pd.DataFrame:
-        chosen, frames = decide(chances, self.threshold), []
-        for start, batch in _batches(texts):
+    def _read(self, texts: Iterable[str], edition: str | None) -> tuple[list[str], Found]:
+        listed = as_texts(texts)
+        return listed, self._recogniser.editions_of(listed, edition)
+
+    def _scores(self, texts: list[str], editions: Found) -> np.ndarray:
+        scores = np.full((len(texts), len(self.bias)), np.nan)
+        for rows, batch, edition in batches(texts, editions, "Classifying"):
+            scores[rows] = self.scorer.scores(batch, edition)
+        return (scores + self.bias) * self.sharpness
+
+    def _explain(self, texts: list[str], editions: Found, chosen: np.ndarray, k: int) -> pd.DataFrame:
+        require_at_least(1, k=k)
+        frames = []
+        for rows, batch, edition in batches(texts, editions, "Explaining"):
             counts, words = count_words(batch, self.scorer.tokenizer(edition))
             pushes = self.scorer.shares(batch, counts, words, edition) * self.sharpness
             if not self.independent:
                 pushes -= pushes.mean(axis=1, keepdims=True)
-            owners = start + counts.tocoo().row
+            owners = rows[counts.tocoo().row]
             entry, label = np.nonzero(chosen[owners] & (pushes > 0))
             found = {
                 "text": owners[entry],
@@ -150,16 +167,11 @@ class Classifier:
             }
             ranked = pd.DataFrame(found).sort_values(["text", "push"], ascending=[True, False])
             frames.append(ranked.groupby(["text", "label"]).head(k))
-        columns = ["text", "label", "word", "push"]
-        return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=columns)
+        if not frames:
+            return pd.DataFrame(columns=["text", "label", "word", "push"])
+        return pd.concat(frames).sort_values("text", kind="stable", ignore_index=True)
 
 
 def load_classifier(folder: str | Path) -> Classifier:
     """Open a classifier that `Classifier.save` wrote."""
     return storage.load(Classifier, folder)
-
-
-def _batches(texts: list[str]) -> Iterator[tuple[int, list[str]]]:
-    starts = range(0, len(texts), _BATCH)
-    for start in track(starts, "Classifying") if len(starts) > 1 else starts:
-        yield start, texts[start : start + _BATCH]

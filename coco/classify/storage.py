@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from coco.classify.features import Features
-from coco.classify.scorers import BagScorer, SpaceScorer
+from coco.classify.features import Features, gram_hashes
+from coco.classify.scorers import BagScorer, Scorer, SpaceScorer, SumScorer
 from coco.corpus.tokenizer import Tokenizer
 from coco.plumbing.records import Reader, Record, Writer, reading
 from coco.plumbing.store import Manifest, Store
@@ -58,27 +58,34 @@ def _write(model: Classifier, writer: Writer) -> Manifest:
     manifest = {name: getattr(model, name) for name in _PLAIN}
     manifest |= {"classes": model.classes_.tolist(), "bias": model.bias.tolist()}
     manifest["trials"] = model.trials.to_dict("list")
-    scorer = model.scorer
-    if isinstance(scorer, SpaceScorer):
-        return manifest | {"space": write_space(scorer.space, writer), "weights": scorer.weights.tolist()}
-    manifest["editions"] = []
-    for name, found in scorer.features.items():
-        row = found.words, found.glosses, found.pieces, found.rarity, scorer.weights[name].ravel()
-        record = writer.write({"weights": pa.table([[values] for values in row], schema=pa.schema(_COLUMNS))})
-        entry = {"name": name, "kind": found.kind, "tokenizer": asdict(found.tokenizer), "record": record}
-        manifest["editions"].append(entry)
+    manifest["held_out"], scorer = model.held_out, model.scorer
+    for part in [scorer.bags, scorer.vectors] if isinstance(scorer, SumScorer) else [scorer]:
+        if isinstance(part, SpaceScorer):
+            manifest |= {"space": write_space(part.space, writer), "weights": part.weights.tolist()}
+        else:
+            manifest["editions"] = [_write_bag(part, name, writer) for name in part.editions]
     return manifest
+
+
+def _write_bag(scorer: BagScorer, name: str, writer: Writer) -> Manifest:
+    found = scorer.features[name]
+    row = found.words, found.glosses, found.pieces, found.rarity, scorer.weights[name].ravel()
+    schema = pa.schema(_COLUMNS | ({"pieces": pa.large_list(pa.uint64())} if found.kind == "grams" else {}))
+    record = writer.write({"weights": pa.table([[values] for values in row], schema=schema)})
+    return {"name": name, "kind": found.kind, "tokenizer": asdict(found.tokenizer), "record": record}
 
 
 def load(kind: type[Classifier], folder: str | Path) -> Classifier:
     manifest, reader = CLASSIFIERS.open(folder)
     with reading(reader.folder / MANIFEST):
         labels = len(manifest["classes"])
-        scorer: BagScorer | SpaceScorer
+        scorer: Scorer
         if "weights" in manifest:
             space = _read_space(manifest, reader)
             weights = np.array(manifest["weights"], np.float32).reshape(space.dimensions, labels)
             scorer = SpaceScorer(space, weights)
+            if "editions" in manifest:
+                scorer = SumScorer(_read_bags(manifest, reader, labels), scorer)
         else:
             scorer = _read_bags(manifest, reader, labels)
         scorer.tokenizer(manifest["source"])  # fails if the source is not among the editions
@@ -87,6 +94,7 @@ def load(kind: type[Classifier], folder: str | Path) -> Classifier:
             scorer=scorer,
             bias=np.array(manifest["bias"], float).reshape(labels),
             trials=pd.DataFrame(manifest["trials"]),
+            held_out=manifest.get("held_out"),  # format 1 has only the scores of its trials
             **{name: manifest[name] for name in _PLAIN},
         )
 
@@ -108,6 +116,9 @@ def _read_bags(manifest: Manifest, reader: Reader, labels: int) -> BagScorer:
     for entry in editions:
         row = Record(reader, entry["record"])["weights"]
         words, glosses, pieces, rarity, flat = (row[column][0].values for column in _COLUMNS)
+        if entry["kind"] == "grams" and pa.types.is_string(pieces.type):  # as format 1 saved them
+            grams = pieces.to_pylist()
+            pieces = gram_hashes(grams, np.array([len(gram) for gram in grams]), ("", ""))[1]
         tokenizer = Tokenizer.from_saved(entry["tokenizer"])
         rarity = rarity.to_numpy().reshape(len(pieces))
         features[entry["name"]] = Features(entry["kind"], tokenizer, words, pieces, rarity, glosses)

@@ -1,13 +1,14 @@
 """What every way of training a classifier is given, and what it gives back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from coco.classify.examples import Examples
-from coco.classify.scorers import BagScorer, SpaceScorer
-from coco.classify.tuning import Judge
+from coco.classify.scorers import Scorer
+from coco.classify.tuning import Tuner
 from coco.corpus.check.copies import without_copies
 from coco.corpus.corpus import Corpus
 from coco.corpus.edition import Edition
@@ -20,8 +21,8 @@ class Task:
     corpus: Corpus  # the source, then the targets
     space: Space | None
     examples: Examples  # the final model learns from these
-    tuning: Examples  # trial models learn from these
-    held: Examples  # and are judged on these
+    trial: Examples  # trial models learn from these
+    tuning: Examples  # and are compared on these
     seed: int
 
     @property
@@ -43,7 +44,9 @@ class Task:
 
 
 class Fit(NamedTuple):
-    scorer: BagScorer | SpaceScorer
+    scorer: Scorer
     bias: np.ndarray
-    judge: Judge
+    tuner: Tuner
     settings: dict[str, Any]  # those that were not tuned
+    # Learn from other examples with the best settings, and give texts in the source edition their scores.
+    refit: Callable[[Examples, list[str]], np.ndarray]

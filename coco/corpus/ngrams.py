@@ -1,4 +1,4 @@
-"""Character n-grams of words. Saved spaces depend on these very hashes."""
+"""Character n-grams of words. Saved spaces and classifiers depend on these very hashes."""
 
 from collections.abc import Sequence
 
@@ -19,10 +19,12 @@ def ngram_sizes(words: Sequence[str]) -> range:
     return range(max(1, round(11.5 / bits)), max(2, round(21 / bits)) + 1)
 
 
-def ngrams(words: Sequence[str], sizes: range) -> tuple[np.ndarray, np.ndarray]:
-    """The word and the 64-bit hash of each n-gram. A space marks either end of a word."""
-    points = _code_points("".join(f" {word} " for word in words)).astype(np.uint64)
-    owner = np.repeat(np.arange(len(words)), [len(word) + 2 for word in words])
+def ngrams(words: Sequence[str], sizes: range, ends: Sequence[str] = "  ") -> tuple[np.ndarray, np.ndarray]:
+    """The word and the 64-bit hash of each n-gram. The two `ends` mark where a word starts and stops."""
+    start, stop = ends
+    marked = [start + word + stop for word in words]
+    points = _code_points("".join(marked)).astype(np.uint64)
+    owner = np.repeat(np.arange(len(words)), [len(word) for word in marked])
     hashes = np.zeros(len(points), np.uint64)
     found = []
     for size in range(1, sizes.stop):

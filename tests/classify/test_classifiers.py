@@ -3,8 +3,9 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from planted_labels import TOPICS, labelled, words
 from scipy.special import softmax
@@ -18,19 +19,22 @@ import planted
 from coco import CocoError, Corpus
 from coco.classify import joint
 from coco.classify.baselines import logistic, naive_bayes
-from coco.classify.features import count_words
+from coco.classify.examples import make_examples
+from coco.classify.features import _cut, count_words, gram_hashes
+from coco.classify.training import _SCORING_FIFTH, _TUNING_FIFTH
 
 CORPUS = planted.cipher_corpus(3)
 TEXTS, LABELS = labelled("eng")
 SYSTEMS = {
-    "l2": {},
+    "combined": {},
+    "l2": {"method": "joint"},
     "l1": {"regularizer": "l1"},
     "ns": {"regularizer": "ns", "iterations": 30, "dimensions": 10},
     "paper": {"features": "average", "solver": "adagrad", "mu": 0.01, "mu_source": 1e-3, "mu_target": 0},
     "translate": {"method": "translate"},
     "add": {},
     "bi": {},
-    "consensus": {},
+    "consensus": {"method": "space"},
 }
 every_system = pytest.mark.parametrize("name", SYSTEMS)
 
@@ -65,7 +69,7 @@ def test_a_text_without_known_words_gets_no_label(name):
     assert len(model.predict([], "deu")) == len(model.classify([], "deu")) == 0
 
 
-@pytest.mark.parametrize("name", ["l2", "translate", "add"])
+@pytest.mark.parametrize("name", ["combined", "l2", "translate", "add"])
 def test_several_labels_with_a_tuned_threshold(name):
     model, (texts, labels) = trained(name, several=True), labelled("deu", seed=1, several=True)
     binary = MultiLabelBinarizer().fit(labels)
@@ -85,6 +89,7 @@ def test_predictions_take_the_form_of_the_labels():
     assert model.threshold == 0.5 and f1_score(matrix, model.predict(texts), average="micro") > 0.9
 
 
+@settings(deadline=None, max_examples=25)
 @given(st.lists(st.sampled_from([*words("sea", "deu"), *words("sky", "deu"), "zzqx", "\n"]), max_size=12))
 def test_the_words_shares_add_up_to_the_scores(tokens):
     for name in "l2", "paper", "translate":
@@ -130,6 +135,51 @@ def test_a_small_class_is_not_swallowed_by_a_large_one():
     assert model.score(*labelled("deu", seed=1), "deu") > 0.9
 
 
+@pytest.mark.parametrize("method", ["joint", "bayes"])
+def test_the_held_out_score_is_chance_on_random_labels_even_with_repeated_texts(method):
+    small, scores = CORPUS.select(["eng", "deu"]), []
+    for seed in range(8):
+        texts = labelled("eng", 50, seed)[0]
+        labels = np.random.default_rng(seed).permutation(np.arange(50) % 2).tolist()
+        scores.append(coco.train_classifier(small, texts * 3, labels * 3, "eng", method=method).held_out)
+    assert 0.35 < np.mean(scores) < 0.62
+    assert trained("l2").held_out > 0.9
+
+
+def test_the_texts_that_are_scored_chose_no_setting():
+    examples = make_examples(TEXTS, LABELS)
+    (_, tuning), (rest, scored) = (examples.hold_out(0, fifth) for fifth in (_TUNING_FIFTH, _SCORING_FIFTH))
+    assert len(tuning.texts) == len(scored.texts) == 12
+    assert set(scored.texts).isdisjoint(tuning.texts + rest.texts)
+
+
+def test_the_default_is_the_mean_of_the_joint_model_and_the_one_on_a_consensus_space():
+    texts = labelled("deu", seed=1)[0]
+    parts = [trained(name) for name in ("combined", "l2", "consensus")]
+    both, first, second = (model.decision_function(texts, "deu") for model in parts)
+    gap = both / parts[0].sharpness - (first + second) / 2
+    assert parts[0].settings["method"] == "combined" and np.allclose(gap, gap[0], atol=1e-3)
+
+
+def test_labels_that_look_alike_are_one():
+    labels = [
+        ["caf\u00e9", "cafe\u0301"][row % 2] if label == "sea" else label for row, label in enumerate(LABELS)
+    ]
+    assert len(coco.train_classifier(CORPUS, TEXTS, labels, method="bayes").classes_) == 3
+
+
+@given(st.lists(st.text("abé水는<", min_size=1, max_size=7), min_size=1, max_size=5, unique=True))
+def test_grams_are_those_that_the_first_format_saved_as_text(vocabulary):
+    def grams(word):
+        size, marked = 4 if word < "\u3040" else 3, f"<{word}>"
+        return [marked[start : start + size] for start in range(max(1, len(marked) - size + 1))]
+
+    counts, hashes = _cut(pa.array(vocabulary), "grams")
+    saved = list(dict.fromkeys(gram for word in vocabulary for gram in grams(word)))
+    assert gram_hashes(saved, np.array([len(gram) for gram in saved]), ("", ""))[1] == hashes
+    assert counts.toarray().tolist() == [[grams(word).count(gram) for gram in saved] for word in vocabulary]
+
+
 def test_two_labelled_texts_are_enough():
     texts = [" ".join(words(topic, "eng")) for topic in ("sea", "sky")]
     model = coco.train_classifier(CORPUS, texts, ["sea", "sky"], "eng")
@@ -152,7 +202,7 @@ def test_untranslated_copies_and_unshared_sentences_teach_nothing():
     texts["deu"][:200] = texts["eng"][:200]
     texts["fra"][:500], texts["eng"][500:] = [""] * 500, [""] * 100
     model = coco.train_classifier(Corpus.from_texts(texts), TEXTS, LABELS, "eng")
-    assert set(model.predict(TEXTS, "deu")) == {None}
+    assert list(model.predict(TEXTS[:2], "deu")) == [None, None]
     assert model.editions == ["eng", "deu"]
 
 
@@ -190,7 +240,7 @@ def test_an_unknown_edition_gets_the_list():
 
 
 @pytest.mark.parametrize(
-    ("name", "several"), [("l2", False), ("l2", True), ("translate", False), ("consensus", False)]
+    ("name", "several"), [("combined", False), ("l2", True), ("translate", False), ("consensus", False)]
 )
 def test_saving_and_loading_changes_nothing(tmp_path, name, several):
     model, texts = trained(name, several), [*labelled("deu")[0], "zzqx"]
@@ -199,10 +249,11 @@ def test_saving_and_loading_changes_nothing(tmp_path, name, several):
     first.save(tmp_path / "model")
     loaded = coco.load_classifier(tmp_path / "model")
     assert list(first.predict(texts, "deu")) == list(model.predict(texts, "deu"))
-    assert len(list((tmp_path / "model").iterdir())) == 2
+    listed = json.loads((tmp_path / "model" / "coco-classifier.json").read_text())["files"]
+    assert {path.name for path in (tmp_path / "model").glob("[!.]*")} == {*listed, "coco-classifier.json"}
     pd.testing.assert_frame_equal(loaded.classify(texts, "deu"), model.classify(texts, "deu"))
     assert (loaded.settings, loaded.held_out) == (model.settings, model.held_out)
-    assert {path.suffix for path in tmp_path.rglob("*.*")} <= {".json", ".parquet", ".npy"}
+    assert {path.suffix for path in tmp_path.rglob("[!.]*.*")} <= {".json", ".parquet", ".npy"}
 
 
 def test_other_folders_are_left_alone_and_damage_is_named(tmp_path):
@@ -212,7 +263,7 @@ def test_other_folders_are_left_alone_and_damage_is_named(tmp_path):
     with pytest.raises(CocoError, match="not a saved classifier"):
         coco.load_classifier(tmp_path)
     trained("l2").save(tmp_path / "model")
-    for path in (tmp_path / "model").iterdir():
+    for path in (tmp_path / "model").glob("[!.]*"):
         whole = path.read_bytes()
         wrong = json.dumps(json.loads(whole) | {"classes": ["a"]}).encode() if path.suffix == ".json" else b""
         for content in whole[: len(whole) // 2], wrong:

@@ -1,3 +1,4 @@
+
 import pandas as pd
 import pytest
 from planted_labels import labelled, words
@@ -47,7 +48,6 @@ def test_a_saved_classifier_reads_plain_lines(folder, capsys):
     ("command", "message"),
     [
         ("classify corpus --texts de.csv --to deu", "--labelled"),
-        (f"{TRAIN} --texts de.csv", "--to"),
         (f"{TRAIN} --texts de.csv --to kor", "The editions are"),
         (f"{TRAIN} --texts de.csv --to deu -o en.csv", "one of the inputs"),
         (f"{TRAIN} --texts de.csv --to deu -o out.pdf", ".csv, .tsv or .xlsx"),
@@ -68,4 +68,7 @@ def test_a_table_as_people_save_it(folder):
     assert read_labelled(path)[1] == [["sea", "sky"], ["sky"], ["sky", "sea"]]
     path.write_text("text,label\none,sea\ntwo,\nthree,sky\n")
     with pytest.raises(CocoError, match="no label in 1 of its rows, first in row 3"):
+        read_labelled(path)
+    path.write_text("Feedback,Team,Mood\nvery long,a,x\nalso long,a,y\nthe third,b,y\n")
+    with pytest.raises(CocoError, match="Choose one of: 'Team', 'Mood'"):
         read_labelled(path)
