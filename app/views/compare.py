@@ -1,73 +1,100 @@
+from contextlib import suppress
+
 import pandas as pd
 import streamlit as st
 
 import ui
 from backend.library import Saved
-from coco import CocoError
-from coco.evaluate.reports import report
-from coco.explore.comparing import side_by_side
+from coco import CocoError, evaluate, explore
+from coco.corpus.languages import default_edition
 from ui import tag
+from ui.inputs import Unknown
 from ui.spaces import all_spaces, method_name, train_twin, twin
 
 TASKS = {"roundtrip": "Round trip", "translation": "Word translation", "similarity": "Word similarity"}
+EXAMPLES = ["shepherd", "water", "heaven", "wife", "know", "love", "ship"]
+PARTS = ("nearest", "cosine", "back", "success")
+COLUMNS = "--columns: 1fr 1.5fr 1.5fr; --narrow: 1fr 1fr"
 
 
 def title(saved: Saved) -> ui.Html:
     return tag("span", "", tag("b", "", saved.name), f" · {method_name(saved.method)}")
 
 
-def answer(row: pd.Series, side: str) -> ui.Html:
-    if pd.isna(row[f"word_{side}"]):
-        return tag("span", "quiet", "no answer")
-    trip = tag(
-        "span", "badge good" if row[f"success_{side}"] else "badge", "↩ ", ui.word_tag(row[f"back_{side}"])
-    )
-    sure = tag("span", "small quiet", f"{row[f'confidence_{side}']:.0%}")
-    return tag("div", "row", tag("b", "", ui.word_tag(row[f"word_{side}"])), sure, trip)
+def answer(row: pd.Series, saved: Saved, source: str) -> ui.Html:
+    nearest, cosine, back, success = (row[f"{part}_{saved.name}"] for part in PARTS)
+    if pd.isna(nearest):
+        return tag("span", "quiet", "no vector")
+    trip = tag("span", "badge good" if success else "badge", "↩ ", ui.word_link(back, source))
+    word = tag("b", "", ui.word_link(nearest, row.edition))
+    return tag("div", "row", word, tag("span", "small quiet", f"{cosine:.2f}"), trip)
+
+
+def query(first: Saved, second: Saved, columns: list, shared: list[str]) -> tuple[str, str]:
+    """The word, which the text of either space may have."""
+    try:
+        return ui.word_query(ui.space(first), EXAMPLES, columns, among=shared)
+    except Unknown as unknown:
+        with suppress(CocoError):
+            return ui.space(second).query(unknown.word, unknown.source).word, unknown.source
+        raise
+
+
+def explain_absence(saved: Saved, word: str, source: str) -> None:
+    try:
+        if not ui.space(saved).query(word, source).vector.any():
+            ui.notice(f"“{word}” is in the text of {saved.name}, but too rare to have a vector there.")
+    except CocoError:
+        ui.notice(f"The text of {saved.name} does not have “{word}”.")
 
 
 def on_a_word(first: Saved, second: Saved, shared: list[str]) -> None:
-    space, columns = ui.space(), st.columns(3)
-    examples = ["shepherd", "water", "heaven", "wife", "know", "love", "ship"]
-    word, source = ui.word_query(space, examples, columns, among=shared)
+    columns, pair = st.columns(3), (first, second)
+    word, source = query(first, second, columns, shared)
     with columns[2]:
-        editions = ui.editions_picker(space, "Into", skip=source, among=shared, all_up_to=40)
-    try:
-        ui.space(second).query(word, source)
-    except CocoError:
-        ui.notice(f"{second.name} does not have “{word}”.", "warning")
-    table = side_by_side(space, ui.space(second), word, source, editions)
-    ui.tiles(
-        {
-            "editions where they agree": f"{table.agree.sum()} of {len(table)}",
-            f"round trips home in {first.name}": f"{table.success_a.mean():.0%}",
-            f"round trips home in {second.name}": f"{table.success_b.mean():.0%}",
-        }
-    )
-    head = tag("div", "item head", tag("span", "", "Edition"), title(first), title(second))
+        editions = ui.editions_picker(ui.space(), "Into", skip=source, among=shared, all_up_to=40)
+    for saved in pair:
+        explain_absence(saved, word, source)
+    table = explore.side_by_side(*map(ui.space, pair), word, source, editions, (first.name, second.name))
+    abroad = table[table.edition.isin(evaluate.foreign(editions, source))]
+    trips = {
+        f"round trips through other languages come home in {saved.name}": abroad[f"success_{saved.name}"]
+        for saved in pair
+    }
+    agreeing = {"editions where they agree": table.agree}
+    ui.tiles({caption: f"{hits.sum()} of {len(hits)}" for caption, hits in (agreeing | trips).items()})
+    head = tag("div", "item head", tag("span", "", "Edition and translation"), title(first), title(second))
     rows = [
         tag(
             "div",
             "item" if row.agree else "item differs",
-            ui.edition_tag(row.edition),
-            answer(row, "a"),
-            answer(row, "b"),
+            tag("div", "", ui.edition_tag(row.edition), tag("div", "", ui.word_tag(row.translation))),
+            *(answer(row, saved, source) for saved in pair),
         )
         for _, row in table.sort_values("agree", kind="stable").iterrows()
     ]
-    ui.show(tag("div", "list", head, *rows, style="--columns: 1fr 1.5fr 1.5fr"))
+    ui.show(tag("div", "list versus", head, *rows, style=COLUMNS))
+    st.caption(
+        "The translation comes from the word links. Each space gives its nearest word, their cosine, and"
+        " the word that comes back. Rows where the spaces differ come first."
+    )
     ui.downloads(table, "comparison")
 
 
 def on_evaluations(pair: list[Saved], shared: list[str]) -> None:
+    source = default_edition(shared)
     with st.columns(3)[0]:
-        editions = ui.editions_picker(ui.space(), "Scored on", among=shared, all_up_to=40)
-    settings = {"editions": sorted(editions), "tasks": list(TASKS)}
-    reports = [ui.computed(saved, f"Scoring {saved.name}", report, **settings) for saved in pair]
+        abroad = evaluate.foreign([edition for edition in shared if edition != source], source)
+        editions = ui.editions_picker(ui.space(), "Scored on", among=abroad, all_up_to=40)
+    # Each task has a usual edition to start from, which may not be one that both spaces have.
+    alike = set(pair[0].editions) == set(pair[1].editions) and default_edition(pair[1].editions) == source
+    settings = {"editions": sorted(editions), "tasks": list(TASKS), "source": None if alike else source}
+    reports = [ui.computed(saved, f"Scoring {saved.name}", evaluate.report, **settings) for saved in pair]
     if any(scores is None for scores in reports):
         return
-    first, second = (scores.dropna(subset="score") for scores in reports)
-    table = first.merge(second, on=["task", "measure"], how="outer", suffixes=("_a", "_b"))
+    names = [saved.name for saved in pair]
+    first, second = (scores.dropna(subset="score").drop(columns=["chance", "note"]) for scores in reports)
+    table = first.merge(second, on=["task", "measure"], how="outer", suffixes=[f"_{name}" for name in names])
     order = pd.concat([first, second])[["task", "measure"]].drop_duplicates()
     table = order.merge(table, how="left")
 
@@ -86,12 +113,12 @@ def on_evaluations(pair: list[Saved], shared: list[str]) -> None:
             "div",
             "item",
             tag("span", "", TASKS[row.task], tag("span", "quiet", f" · {row.measure}")),
-            score(row, "a", "b"),
-            score(row, "b", "a"),
+            score(row, *names),
+            score(row, *reversed(names)),
         )
         for _, row in table.iterrows()
     ]
-    ui.show(tag("div", "list", head, *rows, style="--columns: 1fr 1.5fr 1.5fr; --gap: 2rem"))
+    ui.show(tag("div", "list versus", head, *rows, style=COLUMNS))
     st.caption("Higher is better. Ranges are 95% intervals. A bold score's whole range is above the other's.")
     for task, note in dict(zip(reports[0].task, reports[0].note, strict=True)).items():
         if note:
@@ -101,11 +128,7 @@ def on_evaluations(pair: list[Saved], shared: list[str]) -> None:
     ui.downloads(table, "evaluations")
 
 
-ui.header(
-    "Compare",
-    "The current space beside another. Each cell has the best translation, its confidence and the word that"
-    " comes back from it; rows where the spaces differ come first.",
-)
+ui.header("Compare", "The current space beside another: on one word, or on the scores of the evaluations.")
 first, spaces = ui.current(), all_spaces()
 others = [name for name, saved in spaces.items() if saved != first and not saved.problem]
 method, sibling = twin(first, spaces)
