@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from coco.corpus.corpus import Corpus
 
 _PREVIEW = 8  # distinct spellings shown for a concept in search results
+_AGREED = 0.05  # a family's member is found at least this often, as a share of its commonest member
 _TOKENIZERS = 50  # editions that spell a word when the search is in all of them
 
 
@@ -70,14 +71,17 @@ class Concepts:
         decoded = {key: values.dictionary_decode() for key, values in names.items()}
         return pa.table({"concept": owners, **decoded, "count": self.counts[owners]}).to_pandas()
 
-    def members(self, concept: int) -> pd.DataFrame:
-        """A concept's members: edition, text."""
-        editions, texts = (self._cell(column, concept) for column in ("editions", "texts"))
+    def members(self, concept: int | Sequence[int]) -> pd.DataFrame:
+        """A concept's members: edition, text.
+
+        Of several concepts, such as a `family` from `search`, each edition's most often found member.
+        """
+        editions, texts = self._members(self._numbers(concept))
         return pa.table({"edition": editions, "text": texts}).to_pandas()
 
-    def sentences(self, concept: int) -> list[str]:
-        """The IDs of the sentences in which a concept was found, in the corpus's order."""
-        return self._cell("sentences", concept).to_pylist()
+    def sentences(self, concept: int | Sequence[int]) -> list[str]:
+        """The IDs of the sentences in which a concept, or any of several, was found, in the corpus's order."""
+        return self._flat("sentences").dictionary.take(self._rows(self._numbers(concept))).to_pylist()
 
     def matrix(self, edition: str) -> tuple[pa.Array, csr_array]:
         """An edition's distinct members, and members × concepts with a 1 where they belong."""
@@ -106,10 +110,11 @@ class Concepts:
 
         With the `corpus`, the word is spelt by the edition's tokeniser; without, it is only put in lower
         case. `max_ngram` limits the matching member, and `including` names editions that must have one.
-        A family of near-duplicates takes one row, its commonest match, unless `variants` is set.
+        A family of near-duplicates takes one row, unless `variants` is set.
 
-        Columns: concept, text (the matching member), preview (other spellings), editions, sentences, count,
-        variants (matches in its family) and total (their counts together).
+        Columns: concept and count (the row's commonest match, and the times it was found), text (its matching
+        member), family (the concepts that the row stands for), and their preview (members), editions and
+        sentences. Last come variants (the matches in the family) and total (the times they were found).
         """
         require_at_least(1, limit=limit, max_ngram=max_ngram)
         if word.strip() or edition is not None or max_ngram is not None:
@@ -122,17 +127,20 @@ class Concepts:
             keep &= np.isin(found, self._owners(np.flatnonzero(self._in_edition(name))), kind="table")
         found, places = found[keep], places[first[keep]]
         _, heads, family = np.unique(self.families[found], return_index=True, return_inverse=True)
-        shown = (np.arange(len(found)) if variants else np.sort(heads))[:limit]
-        chosen = found[shown]
+        totals = np.bincount(family, self.counts[found]).astype(int)
+        shown = (np.arange(len(found)) if variants else heads[np.lexsort((heads, -totals))])[:limit]
+        groups = [found[[row]] if variants else found[family == family[row]] for row in shown]
+        members = [self._members(group)[1] for group in groups]
         columns = {
-            "concept": chosen,
+            "concept": found[shown],
             "text": self._flat("texts").take(places[shown]).dictionary_decode(),
-            "preview": pa.array([self._preview(concept) for concept in chosen], pa.string()),
-            "editions": self.sizes[chosen],
-            "sentences": pc.list_value_length(self.table["sentences"]).take(chosen),
-            "count": self.counts[chosen],
+            "preview": pa.array(map(_preview, members), pa.string()),
+            "editions": np.array([len(texts) for texts in members], int),
+            "sentences": np.array([len(self._rows(group)) for group in groups], int),
+            "count": self.counts[found[shown]],
             "variants": np.bincount(family)[family[shown]],
-            "total": np.bincount(family, self.counts[found])[family[shown]].astype(int),
+            "total": totals[family[shown]],
+            "family": pa.array(groups, pa.list_(pa.int64())),
         }
         return pa.table(columns).to_pandas()
 
@@ -160,14 +168,26 @@ class Concepts:
     def _owners(self, places: np.ndarray) -> np.ndarray:
         return np.searchsorted(self._offsets, places, side="right") - 1
 
-    def _preview(self, concept: int) -> str:
-        texts = self._cell("texts", concept).unique()
-        return " · ".join(texts[:_PREVIEW].to_pylist()) + " …" * (len(texts) > _PREVIEW)
+    def _numbers(self, concept: int | Sequence[int]) -> np.ndarray:
+        numbers = np.atleast_1d(concept).astype(int)
+        for number in numbers[(numbers < 0) | (numbers >= len(self))]:
+            raise CocoError(f"There is no concept {number}. There are {len(self):,}, numbered from 0.")
+        return numbers
 
-    def _cell(self, column: str, concept: int) -> pa.Array:
-        if not 0 <= concept < len(self):
-            raise CocoError(f"There is no concept {concept}. There are {len(self):,}, numbered from 0.")
-        return self._columns[column][int(concept)].values.dictionary_decode()
+    def _members(self, concepts: np.ndarray) -> tuple[pa.Array, pa.Array]:
+        """The editions and texts of the members that these concepts agree on, one an edition."""
+        editions, texts = (self._columns[name].take(concepts).flatten() for name in ("editions", "texts"))
+        codes = editions.indices.to_numpy().astype(np.int64)
+        pairs = codes * len(texts.dictionary) + texts.indices.to_numpy()
+        _, first, pair = np.unique(pairs, return_index=True, return_inverse=True)
+        times = np.bincount(pair, np.repeat(self.counts[concepts], self.sizes[concepts]))
+        usual = first[np.argsort(-times, kind="stable")][: np.sum(times >= _AGREED * times.max(initial=0))]
+        best = usual[np.unique(codes[usual], return_index=True)[1]]
+        best = np.sort(best) if len(concepts) == 1 else best
+        return editions.take(best).dictionary_decode(), texts.take(best).dictionary_decode()
+
+    def _rows(self, concepts: np.ndarray) -> np.ndarray:
+        return np.unique(self._columns["sentences"].take(concepts).flatten().indices.to_numpy())
 
     def _flat(self, column: str) -> pa.DictionaryArray:
         return self._columns[column].flatten()
@@ -191,6 +211,11 @@ class Concepts:
     @cached_property
     def _padded(self) -> pa.Array:
         return pc.binary_join_element_wise("", self._flat("texts").dictionary, "", " ")
+
+
+def _preview(members: pa.Array) -> str:
+    texts = members.unique()
+    return " · ".join(texts[:_PREVIEW].to_pylist()) + " …" * (len(texts) > _PREVIEW)
 
 
 def make_concepts(settings: dict[str, Any], names: list[str], **columns: np.ndarray | pa.Array) -> Concepts:
