@@ -9,9 +9,10 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
+from pathlib import Path
 from typing import Any
 
-from coco.plumbing.paths import bundled, home
+from coco import home
 
 GRACE = 2  # seconds in which a cancelled child may tidy up
 _START = "import sys; sys.path.append(sys.argv[1]); from backend.worker import main; main()"
@@ -99,7 +100,7 @@ class Job:
             if not self.active:
                 return None
             self.state, self.started, self.step = "running", time.monotonic(), ("Starting", 0, None)
-            command = [sys.executable, "-P", "-c", _START, str(bundled("app"))]
+            command = [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[1])]
             child = self._child = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
             )

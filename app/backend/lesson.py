@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 import coco
+from coco import CocoError
 from coco.explore.maps import pca
-from coco.plumbing.errors import CocoError
 
 _LINES = [
     ("Children drink water", "Kinder trinken Wasser", "Los niños beben agua"),
@@ -18,21 +18,32 @@ _LINES = [
     ("Guests eat bread", "Gäste essen Brot", "Los invitados comen pan"),
 ]
 SENTENCES = {
-    edition: "\n".join(lines) for edition, *lines in zip(("eng", "deu", "spa"), *_LINES, strict=True)
+    language: "\n".join(lines)
+    for language, *lines in zip(("English", "German", "Spanish"), *_LINES, strict=True)
 }
 MOST_SENTENCES = 12
+MOST_CHARACTERS = 1200  # in a box
 EPOCHS = (1, 4, 8, 12, 16, 24, 32, 48, 64, 128, 256)
+
+
+def usual_name(language: str, text: str, place: int) -> str:
+    """What to call a box: its example's `language`, while at least half of its lines are the example's."""
+    lines = text.strip().splitlines()
+    unchanged = sum(line in SENTENCES[language].splitlines() for line in lines)
+    return language if 2 * unchanged >= len(lines) else f"Language {place}"
 
 
 def small_corpus(texts: dict[str, str]) -> coco.Corpus:
     """A corpus from one text an edition, with a sentence on each line."""
     lines = {edition: text.rstrip().splitlines() for edition, text in texts.items()}
     counts = {len(sentences) for sentences in lines.values()}
-    if len(counts) > 1 or not 2 <= max(counts) <= MOST_SENTENCES:
+    if len(counts) > 1 or not 1 <= max(counts) <= MOST_SENTENCES:
         found = ", ".join(str(len(sentences)) for sentences in lines.values())
         raise CocoError(
-            f"Each box needs the same number of lines, from 2 to {MOST_SENTENCES}. They have {found}."
+            f"Each box needs the same number of lines, from 1 to {MOST_SENTENCES}. They have {found}."
         )
+    if max(map(len, texts.values())) > MOST_CHARACTERS:
+        raise CocoError(f"A box holds up to {MOST_CHARACTERS:,} characters.")
     return coco.Corpus.from_texts(lines)
 
 
@@ -49,8 +60,17 @@ def occurrences(corpus: coco.Corpus, ids: Sequence[str]) -> pd.DataFrame:
     )
 
 
+def training_lines(corpus: coco.Corpus, concepts: coco.Concepts) -> pd.DataFrame:
+    from coco.methods.coco import method  # slow to import, and two of the steps do without it
+
+    return method.training_lines(corpus, concepts)
+
+
 def drawing_together(corpus: coco.Corpus, concepts: coco.Concepts) -> pd.DataFrame:
-    """Where each word lies after ever longer training, seen from one angle: epochs, edition, word, x, y."""
+    """Where each word lies after ever longer training, seen from one angle.
+
+    Columns: epochs, edition, word, and x and y from 0 to 1.
+    """
     frames, vectors = [], []
     for epochs in EPOCHS:
         space = coco.train(corpus, "coco", concepts=concepts, dimensions=4, epochs=epochs, rate=0.05)
@@ -61,4 +81,5 @@ def drawing_together(corpus: coco.Corpus, concepts: coco.Concepts) -> pd.DataFra
     middle = vectors[-1].mean(axis=0)
     axes = np.linalg.lstsq(vectors[-1] - middle, pca(vectors[-1]), rcond=1e-4)[0]
     x, y = ((np.concatenate(vectors) - middle) @ axes).T
+    x, y = ((axis - axis.min()) / (np.ptp(axis) or 1) for axis in (x, y))
     return pd.concat(frames, ignore_index=True).assign(x=x, y=y)

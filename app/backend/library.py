@@ -1,17 +1,22 @@
-"""The spaces and classifiers saved under Coco's home folder."""
+"""The spaces and classifiers saved under Coco's home folder, and the cache of what was computed from them."""
 
 import hashlib
 import json
 import shutil
 from functools import lru_cache
-from itertools import count
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from coco.classify.storage import MANIFEST as CLASSIFIER_MANIFEST
-from coco.plumbing.errors import CocoError
-from coco.plumbing.paths import home, library, safe_name
-from coco.space.storage import MANIFEST, read_manifest
+from coco import CocoError
+from coco.classify.storage import CLASSIFIERS
+from coco.plumbing.paths import library, shelve
+from coco.space import storage
+from coco.space.storage import SPACES
+
+is_space = SPACES.holds
+_VERSION = version("coco-embeddings")
+_DAMAGE = LookupError, TypeError, AttributeError
 
 
 class Saved(NamedTuple):
@@ -26,33 +31,9 @@ class Saved(NamedTuple):
     size: int = 0  # bytes
     fingerprint: str = ""  # equal for spaces that were trained on the same corpus
     credit: str = ""
+    added: tuple[str, ...] = ()  # the drafts that joined it, the newest last
+    notes: tuple[tuple[str, str, str], ...] = ()  # edition, problem, detail: what was left out or is amiss
     problem: str = ""  # why it cannot be opened
-
-
-def describe(folder: Path) -> Saved:
-    try:
-        return _describe(folder, (folder / MANIFEST).stat().st_mtime)
-    except OSError:
-        return Saved(folder.name, folder, 0, problem=f"{folder / MANIFEST} is missing.")
-
-
-@lru_cache(256)
-def _describe(folder: Path, time: float) -> Saved:
-    try:
-        manifest = read_manifest(folder)
-        corpus, editions = manifest["corpus"], tuple(entry["name"] for entry in manifest["editions"])
-        facts = corpus["sentences"], sum(manifest["files"].values()), corpus["fingerprint"], corpus["credit"]
-        return Saved(folder.name, folder, time, manifest["method"], editions, *facts)
-    except CocoError as error:
-        return Saved(folder.name, folder, time, problem=str(error))
-    except (LookupError, TypeError):
-        return Saved(folder.name, folder, time, problem=f"{folder / MANIFEST} is damaged.")
-
-
-def saved_spaces() -> list[Saved]:
-    """Every space in the library, oldest first."""
-    found = [describe(folder) for folder in library().glob("[!.]*") if folder.is_dir()]
-    return sorted(found, key=lambda saved: (saved.time, saved.name))
 
 
 class SavedClassifier(NamedTuple):
@@ -70,27 +51,58 @@ def classifiers_folder() -> Path:
     return library().parent / "classifiers"
 
 
+def describe(folder: Path) -> Saved:
+    try:
+        return _describe(folder, (folder / SPACES.marker).stat().st_mtime)
+    except OSError:
+        return Saved(folder.name, folder, 0, problem=f"{folder / SPACES.marker} is missing.")
+
+
+@lru_cache(256)
+def _describe(folder: Path, time: float) -> Saved:
+    try:
+        manifest = SPACES.manifest(folder)
+        corpus, editions = manifest["corpus"], tuple(entry["name"] for entry in manifest["editions"])
+        facts = corpus["sentences"], sum(manifest["files"].values()), corpus["fingerprint"], corpus["credit"]
+        added, notes = tuple(manifest["settings"].get("added", ())), tuple(map(tuple, corpus["notes"]))
+        return Saved(folder.name, folder, time, manifest["method"], editions, *facts, added, notes)
+    except CocoError as error:
+        return Saved(folder.name, folder, time, problem=str(error))
+    except _DAMAGE:
+        return Saved(folder.name, folder, time, problem=f"{folder / SPACES.marker} is damaged.")
+
+
+@lru_cache(256)
+def _describe_classifier(folder: Path, time: float) -> SavedClassifier:
+    try:
+        manifest = CLASSIFIERS.manifest(folder)
+        return SavedClassifier(
+            folder.name, folder, time, manifest["source"], tuple(map(str, manifest["classes"]))
+        )
+    except CocoError as error:
+        return SavedClassifier(folder.name, folder, time, problem=str(error))
+    except _DAMAGE:
+        return SavedClassifier(
+            folder.name, folder, time, problem=f"{folder / CLASSIFIERS.marker} is damaged."
+        )
+
+
+def saved_spaces() -> list[Saved]:
+    """Every space in the library, oldest first."""
+    found = [describe(file.parent) for file in library().glob(f"[!.]*/{SPACES.marker}")]
+    return sorted(found, key=lambda saved: (saved.time, saved.name))
+
+
 def saved_classifiers() -> dict[str, SavedClassifier]:
     """Every classifier in the library by name, oldest first."""
-    found = []
-    for folder in classifiers_folder().glob("[!.]*/"):
-        file = folder / CLASSIFIER_MANIFEST
-        time = file.stat().st_mtime if file.exists() else 0
-        try:
-            manifest = json.loads(file.read_bytes())
-            facts = manifest["source"], tuple(map(str, manifest["classes"]))
-            found.append(SavedClassifier(folder.name, folder, time, *facts))
-        except (OSError, ValueError, LookupError, TypeError):
-            problem = f"{file} is {'damaged' if time else 'missing'}."
-            found.append(SavedClassifier(folder.name, folder, time, problem=problem))
+    files = classifiers_folder().glob(f"[!.]*/{CLASSIFIERS.marker}")
+    found = [_describe_classifier(file.parent, file.stat().st_mtime) for file in files]
     return {saved.name: saved for saved in sorted(found, key=lambda saved: saved.time)}
 
 
 def shelve_classifier(folder: Path, name: str) -> str:
     """Move a saved classifier into the library. Its name there is `name`, numbered if that is taken."""
-    classifiers_folder().mkdir(parents=True, exist_ok=True)
-    places = (classifiers_folder() / (safe_name(name) + f"-{n}" * (n > 1)) for n in count(1))
-    return folder.rename(next(place for place in places if not place.exists())).name
+    return shelve(folder, name, classifiers_folder())
 
 
 def is_ours(saved: Saved | SavedClassifier) -> bool:
@@ -99,23 +111,25 @@ def is_ours(saved: Saved | SavedClassifier) -> bool:
 
 
 def delete(saved: Saved | SavedClassifier) -> None:
-    """Remove saved work from the library, with its cached tables. Of a link, only the link goes."""
+    """Remove saved work and its cache. Other files in its folder stay, and of a link only the link goes."""
     if not is_ours(saved):
         raise CocoError(f"{saved.folder} is not saved work in the library, so it was left alone.")
     shutil.rmtree(_cache(saved), ignore_errors=True)
     if saved.folder.is_symlink():
         saved.folder.unlink()
+    elif isinstance(saved, Saved):
+        storage.delete(saved.folder)
     else:
-        shutil.rmtree(saved.folder)
+        CLASSIFIERS.delete(saved.folder)
 
 
-def cache_file(saved: Saved | SavedClassifier, *recipe: Any) -> Path:
-    """Where a table that was computed from a space is kept. A retrained space starts afresh."""
-    return _cache(saved) / f"{_digest(recipe)}.parquet"
+def cache_file(saved: Saved | SavedClassifier | None, suffix: str, *recipe: Any) -> Path:
+    """Where a result is kept. Saving its space again, or another version of Coco, starts afresh."""
+    return _cache(saved) / f"{_digest([saved and saved.time, _VERSION, *recipe])}{suffix}"
 
 
-def _cache(saved: Saved | SavedClassifier) -> Path:
-    return home().absolute() / "cache" / _digest([str(saved.folder), saved.time])
+def _cache(saved: Saved | SavedClassifier | None) -> Path:
+    return library().parent / "cache" / (_digest(str(saved.folder)) if saved else "corpora")
 
 
 def _digest(value: Any) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from backend.jobs import Job
-from coco.plumbing.paths import home
+from coco import home
 
 
 class Outcome(NamedTuple):

@@ -14,8 +14,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from coco.plumbing.errors import CocoError
-from coco.plumbing.paths import home
+from coco import CocoError, home
 
 _LATEST = "latest"  # the file that names a slot's current set
 _STALE = 24 * 3600  # seconds for which a set that another tab replaced can still be used

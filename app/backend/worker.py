@@ -16,8 +16,7 @@ from typing import IO, Any
 import psutil
 
 from backend.jobs import GRACE
-from coco.plumbing.errors import CocoError
-from coco.plumbing.progress import reporting
+from coco import CocoError, reporting
 
 
 def _stop_when_ended(orders: IO[str], scratch: str) -> None:
@@ -56,7 +55,7 @@ def main() -> None:
     except (KeyboardInterrupt, BrokenPipeError):
         pass
     except (CocoError, OSError) as error:
-        report(error=str(error))
+        report(error=str(error).replace(f"{scratch}{os.sep}", ""))
     except MemoryError:
         report(error="Out of memory. Try fewer editions or sentences.")
     except Exception as error:

@@ -1,6 +1,6 @@
 """The parts that pages are made of."""
 
-from coco.explore.names import edition_label
+from coco.explore import edition_label
 from ui.address import forget, go, recall, remember, reset_with
 from ui.charts import chart, events
 from ui.display import downloads, header, heading, notice, progress, section, table, tiles
@@ -8,6 +8,7 @@ from ui.inputs import (
     choice,
     edition_picker,
     editions_picker,
+    in_order,
     menu,
     number,
     saved_upload,
@@ -55,6 +56,7 @@ __all__ = [
     "go",
     "header",
     "heading",
+    "in_order",
     "leads_button",
     "menu",
     "meter",

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import copy_context
 from functools import partial
 from numbers import Integral
 from typing import Any
@@ -11,8 +12,7 @@ import pandas as pd
 import streamlit as st
 
 from backend.uploads import by_name
-from coco.plumbing.progress import reporting
-from coco.plumbing.spreadsheet import table_bytes
+from coco import reporting, table_bytes
 from ui.markup import Html, isolated, meter, show, tag
 
 
@@ -83,12 +83,13 @@ def bar(label: str, done: int, total: int | None) -> Html:
 def progress(container: Any = st) -> Iterator[None]:
     """Show the progress of the work in this block, if it takes long enough to notice."""
     place, due = container.empty(), time.monotonic() + 0.4
+    outside = copy_context()  # Streamlit would record what a cached function draws, and fail to replay it
 
     def listen(label: str, done: int, total: int | None) -> None:
         nonlocal due
         if time.monotonic() > due:
             due = time.monotonic() + 0.2
-            place.html(str(bar(label, done, total)))
+            outside.copy().run(place.html, str(bar(label, done, total)))
 
     try:
         with reporting(listen):

@@ -8,10 +8,8 @@ from typing import Any
 
 import streamlit as st
 
-from coco import CocoError, Space
-from coco.corpus.languages import default_edition, language_of
-from coco.explore.examples import completions, example_words, varied_editions
-from coco.explore.names import edition_label
+from coco import CocoError, Space, default_edition, language_of
+from coco.explore import completions, edition_label, example_words, place_of, varied_editions
 from coco.plumbing.paths import safe_name
 from ui import address
 from ui.display import notice
@@ -20,6 +18,7 @@ from ui.markup import Html, chips, panel, show, tag
 
 ALL_UP_TO = 150  # editions; a larger space starts with a varied few
 FEW = 20
+GROUPED = 40  # editions; more are listed by family
 WORD_HELP = (
     'Type a word or a phrase. A word stands for all its forms, `"waters"` in quotation marks is that form'
     " alone, and in `baptiz*` the star is any letters."
@@ -41,11 +40,13 @@ def text_box(label: str, key: str, default: str = "", lines: int = 1, **options:
     return st.text_input(label, **bound, **options)
 
 
-def choice(label: str, options: Sequence[str] | Mapping[str, str], key: str, **more: Any) -> str:
-    """One of a few options, the first by default. A mapping gives each a caption."""
+def choice(
+    label: str, options: Sequence[str] | Mapping[str, str], key: str, default: str = "", **more: Any
+) -> str:
+    """One of a few options: `default`, or else the first. A mapping gives each a caption."""
     captions = options if isinstance(options, Mapping) else {option: option for option in options}
     value = address.recall(key)
-    value = value if value in captions else next(iter(captions))
+    value = value if value in captions else default or next(iter(captions))
     st.segmented_control(
         label, list(captions), format_func=captions.__getitem__, required=True, **_bound(key, value), **more
     )
@@ -72,15 +73,26 @@ def number(label: str, key: str, low: Any, high: Any, default: Any, **options: A
     return value
 
 
+def in_order(editions: Sequence[str]) -> list[str]:
+    """Editions by name or, when there are many, by family and then by name."""
+    by_name = sorted(editions, key=edition_label)
+    return sorted(by_name, key=lambda e: place_of(e).family) if len(editions) > GROUPED else by_name
+
+
+def _caption(editions: Sequence[str]) -> Callable[[str], str]:
+    """Among many, an edition's caption names its family, so that typing a family finds its members."""
+    if len(editions) <= GROUPED:
+        return edition_label
+    return lambda edition: f"{edition_label(edition)} · {place_of(edition).family}"
+
+
 def edition_picker(
     space: Space, label: str, key: str, among: Sequence[str] | None = None, default: str | None = None
 ) -> str:
     editions = space.editions if among is None else among
     if not editions:
         raise CocoError("This page needs another edition.")
-    chosen = menu(
-        label, sorted(editions, key=edition_label), key, default or default_edition(editions), edition_label
-    )
+    chosen = menu(label, in_order(editions), key, default or default_edition(editions), _caption(editions))
     address.remember({key: chosen})
     return chosen
 
@@ -95,18 +107,21 @@ def editions_picker(
     among: Sequence[str] = (),
 ) -> list[str]:
     """Several editions. Choosing none means all or, in a large space, a varied few."""
-    editions = sorted((edition for edition in among or space.editions if edition != skip), key=edition_label)
+    editions = in_order([edition for edition in among or space.editions if edition != skip])
     if not editions:
         raise CocoError("This page needs a second edition.")
     known = set(editions)
     stored = address.recall(key)
     chosen = editions if stored == "*" else [e for e in dict.fromkeys(stored.split("|")) if e in known]
     foreign = [edition for edition in editions if language_of(edition) != language_of(skip)]
-    usual = editions if len(editions) <= all_up_to else varied_editions(foreign or editions, few)
+    usual = editions
+    if len(editions) > all_up_to:
+        drafts = [edition for edition in space.settings.get("added", [])[-1:] if edition in known]
+        usual = list(dict.fromkeys(drafts + varied_editions(foreign or editions, few)))[:few]
     st.multiselect(
         label,
         editions,
-        format_func=edition_label,
+        format_func=_caption(editions),
         placeholder=f"All {len(usual):,}"
         if usual is editions
         else f"{len(usual)} of {len(editions):,}; choose others",

@@ -8,8 +8,8 @@ from typing import Any
 
 import streamlit as st
 
-from coco.corpus.languages import language_name
-from coco.explore.names import edition_version
+from coco import language_name
+from coco.explore import edition_version
 from ui import address
 
 _SCRIPT = (Path(__file__).parent / "panel.js").read_text(encoding="utf-8")

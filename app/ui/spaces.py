@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,7 +13,6 @@ import coco
 from backend.jobs import name_of
 from backend.library import Saved, SavedClassifier, describe, saved_spaces
 from backend.tasks import train_space
-from coco.methods import DEFAULT
 from ui import address
 from ui.display import notice
 from ui.inputs import menu
@@ -20,6 +20,7 @@ from ui.markup import plural, show, tag
 from ui.work import running, start_job
 
 T = TypeVar("T")
+DEFAULT = "consensus"  # the method that the app opens on, and that takes drafts
 ANSWERS = 300  # remembered for each space
 METHOD_NAMES = {"consensus": "Consensus", "coco": "Co+Co", "sid": "S-ID", "cid": "C-ID"}
 
@@ -83,7 +84,11 @@ def classifier(saved: SavedClassifier) -> Any:
 
 def close(saved: Saved | SavedClassifier) -> None:
     """Let go of its files and its answers."""
-    _load.clear(*_key(saved))
+    with suppress(coco.CocoError):  # it is too damaged to open
+        subject = _open(saved).subject
+        _load.clear(*_key(saved))
+        if isinstance(subject, coco.Space):
+            subject.close()
 
 
 def ask(function: Callable[..., T], *arguments: Any, of: Saved | SavedClassifier | None = None) -> T:
@@ -109,6 +114,9 @@ def sidebar() -> None:
     with st.sidebar:
         saved = st.session_state["_space"] = spaces[menu("Space", list(spaces), "space", usual.name)]
         address.remember({"space": saved.name})
+        if saved.added:
+            address.reset_with(saved, "to")
+            address.suggest("to", saved.added[-1])
         if wanted and wanted != saved.name:
             notice(f"There is no space “{wanted}” here, so this is {saved.name}.", "warning")
         if not saved.problem:

@@ -1,5 +1,6 @@
 """Background jobs, shared by all visitors, and how they show on a page."""
 
+import json
 import threading
 import time
 from collections.abc import Callable
@@ -13,7 +14,7 @@ import streamlit as st
 from backend.jobs import Job, name_of
 from backend.library import Saved, SavedClassifier, cache_file
 from backend.outcomes import Outcome, dismiss, outcomes, record
-from backend.tasks import compute_table, concepts_of
+from backend.tasks import compute_report, compute_table, concepts_of
 from backend.uploads import by_name
 from coco import Concepts
 from ui.address import forget, go, recall, remember
@@ -150,8 +151,20 @@ def agreed(key: str, action: str, cost: str) -> bool:
 
 def computed(saved: Saved | SavedClassifier, title: str, function: Callable, **settings: Any) -> Any:
     """`function(space or classifier, **settings)` from the disk cache, or None while a child works on it."""
-    name, jobs = name_of(function), board().tables
-    file = cache_file(saved, name, settings)
+    file = cache_file(saved, ".parquet", name_of(function), settings)
+    arguments = {"folder": str(saved.folder), "function": name_of(function), "settings": settings}
+    return _awaited(file, lambda: _read(file, function is concepts_of), title, compute_table, arguments)
+
+
+def reported(saved: Saved | None, title: str, task: Callable, **settings: Any) -> Any:
+    """The same for `task(scratch_folder, **settings)`, which gives JSON values and may rest on a space."""
+    file = cache_file(saved, ".json", name_of(task), settings)
+    arguments = {"function": name_of(task), "settings": settings}
+    return _awaited(file, lambda: json.loads(file.read_bytes()), title, compute_report, arguments)
+
+
+def _awaited(file: Path, read: Callable[[], Any], title: str, task: Callable, arguments: dict) -> Any:
+    jobs = board().tables
     # A visitor who changes the settings has no more use for the job they were waiting on.
     slot = f"_waiting-{title}"
     with board().lock:
@@ -160,17 +173,11 @@ def computed(saved: Saved | SavedClassifier, title: str, function: Callable, **s
         st.session_state[slot] = file
         if file.exists():
             try:
-                return _read(file, function is concepts_of)
+                return read()
             except (OSError, ValueError):
                 file.unlink(missing_ok=True)
         if file not in jobs or jobs[file].state == "done":
-            arguments = {
-                "folder": str(saved.folder),
-                "function": name,
-                "settings": settings,
-                "file": str(file),
-            }
-            jobs[file] = Job(title, compute_table, board().table_queue, **arguments)
+            jobs[file] = Job(title, task, board().table_queue, **arguments, file=str(file))
         job = jobs[file]
     if job.state in ("failed", "cancelled"):
         notice(job.error if job.state == "failed" else f"{title}: cancelled.", "warning")

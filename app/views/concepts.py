@@ -1,23 +1,26 @@
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
 import ui
 from backend.tasks import concepts_of
-from coco import Concepts, Space
-from coco.explore.examples import foreign_edition
+from coco import Concepts, Space, explore
 from ui import tag
 from ui.inputs import ALL_UP_TO
 from ui.sentences import page_of, pager, reference, sentence
 
 LISTED = 60
+CHANCE = 2  # finds; unrelated words share one or two sentences all the time
+FILTERS = ("min_editions", "max_ngram", "variants", "including")
 
 
-def show_concept(space: Space, concepts: Concepts, concept: int, source: str) -> None:
-    members = concepts.members(concept)
+def show_concept(space: Space, concepts: Concepts, found: Any, source: str) -> None:
+    members = concepts.members(found.family)
     texts = dict(zip(members.edition, members.text, strict=True))
-    ids = pd.DataFrame({"id": concepts.sentences(concept)})
+    ids = pd.DataFrame({"id": concepts.sentences(found.family)})
     ui.section(f"In {ui.plural(len(members), 'edition')}", "Click a member to read its sentences.")
-    target = ui.recall("to") if ui.recall("to") in texts else foreign_edition(list(texts), source)
+    target = ui.recall("to") if ui.recall("to") in texts else explore.foreign_edition(list(texts), source)
     cards = [
         tag(
             "button",
@@ -26,11 +29,11 @@ def show_concept(space: Space, concepts: Concepts, concept: int, source: str) ->
             tag("b", "", ui.word_tag(texts[e])),
             go={"to": e},
         )
-        for e in sorted(texts, key=ui.edition_label)
+        for e in ui.in_order(list(texts))
     ]
     ui.panel(tag("div", "cards tight scroll", *cards), "members")
     ui.downloads(members, "members")
-    ui.section(f"Found in {ui.plural(len(ids), 'sentence')}")
+    ui.section(f"Found {ui.plural(found.times, 'time')}, in {ui.plural(len(ids), 'sentence')}")
 
     def line(edition: str, name: str) -> ui.Html:
         marks = {"hit": [texts[edition]] if edition in texts else []}
@@ -38,63 +41,63 @@ def show_concept(space: Space, concepts: Concepts, concept: int, source: str) ->
             space.corpus, edition, space.corpus.text(edition, name), marks, "source" * (edition == source)
         )
 
-    shown = list(dict.fromkeys([source, target]))
+    shown, key = list(dict.fromkeys([source, target])), f"c{found.concept}"
     pairs = [
-        tag("div", "pair", reference(name), *(line(e, name) for e in shown))
-        for name in page_of(ids, f"c{concept}").id
+        tag("div", "pair", reference(name), *(line(e, name) for e in shown)) for name in page_of(ids, key).id
     ]
     ui.show(tag("div", "", *pairs))
-    pager(len(ids), f"c{concept}")
+    pager(len(ids), key)
     ui.downloads(
         lambda: ids.assign(**{e: [space.corpus.text(e, name) for name in ids.id] for e in shown}), "sentences"
     )
 
 
 def browse(space: Space, concepts: Concepts, word: str, source: str, filters: dict) -> None:
-    found = concepts.search(word, source, corpus=space.corpus, limit=LISTED, **filters)
+    def search(limit: int) -> pd.DataFrame:
+        return concepts.search(word, source, corpus=space.corpus, limit=limit, **filters)
+
+    found = search(LISTED)
     if found.empty:
-        ui.notice(
-            f"No concept has “{word}” under these filters. Loosen them, or try another word."
-            if word
-            else "No concept passes these filters."
-        )
-        if word:
-            ui.panel(
-                tag("button", "chip", "See its translations instead", go={"page": "translate"}), "instead"
-            )
+        hint = "Loosen the filters, or try another word." if filtered else "Translate answers for any word."
+        ui.notice(f"No concept has “{word}”. {hint}" if word else "No concept passes these filters.")
         return
-    numbers = found.concept.astype(str).tolist()
-    concept = int(ui.recall("concept") if ui.recall("concept") in numbers else numbers[0])
+    found["times"] = found["count" if filters["variants"] else "total"]
+    chance = (found.total <= CHANCE) & (found.index > 0)
+    if ui.recall("rare") != "yes":
+        found = found[~chance]
+    chosen = next(found[found.concept.astype(str) == ui.recall("concept")].itertuples(), None)
+    chosen = chosen or next(found.itertuples())
     rows = [
         tag(
             "button",
-            "item chosen" if row["concept"] == concept else "item",
+            "item chosen" if row.concept == chosen.concept else "item",
             tag(
                 "div",
                 "",
-                tag("b", "", ui.word_tag(row["text"])),
-                tag("div", "small quiet line", *ui.word_list(row["preview"].split(" · "))),
+                tag("b", "", ui.word_tag(row.text)),
+                tag("div", "small quiet line", *ui.word_list(row.preview.split(" · "))),
             ),
-            tag("span", "", f"{row['editions']:,}"),
-            tag("span", "", f"{row['count']:,}"),
-            go={"concept": str(row["concept"])},
+            tag("span", "", f"{row.editions:,}"),
+            tag("span", "", f"{row.times:,}"),
+            go={"concept": str(row.concept)},
         )
-        for row in found.to_dict("records")
+        for row in found.itertuples()
     ]
+    if chance.any() and ui.recall("rare") != "yes":
+        more = f"Show {chance.sum()} found only once or twice, perhaps by chance"
+        rows.append(tag("button", "item small quiet", more, go={"rare": "yes"}, style="--columns: 1fr"))
     head = tag("div", "item head", *(tag("span", "", title) for title in ("Concept", "Editions", "Found")))
     left, right = st.columns([2, 3], gap="medium")
     with left:
         ui.panel(tag("div", "list scroll", head, *rows, style="--columns: 1fr 3.2rem 3.2rem"), "concepts")
-        ui.downloads(
-            lambda: concepts.search(word, source, corpus=space.corpus, limit=10_000, **filters), "concepts"
-        )
+        ui.downloads(lambda: search(10_000).drop(columns="family"), "concepts")
     with right, st.container(border=True):
-        show_concept(space, concepts, concept, source)
+        show_concept(space, concepts, chosen, source)
 
 
 ui.header(
     "Concepts",
-    "A concept is a set of words or phrases, one from each edition, that keep to the same sentences."
+    "A concept is a set of words or phrases, one from each edition, that turn up in the same sentences."
     " The more often it was found, the surer it is. Clear the word to browse them all.",
 )
 space = ui.space()
@@ -102,22 +105,24 @@ columns = st.columns([4, 4, 2], vertical_alignment="bottom")
 word, source = ui.word_query(
     space, ["bread", "kingdom", "faith", "water", "sheep", "moses"], columns, optional=True
 )
-with columns[2], st.popover("Filters", icon=":material/filter_list:", width="stretch"):
+ui.reset_with((ui.current(), word, source), "concept", "rare", *FILTERS)
+filtered = any(map(ui.recall, FILTERS))
+with columns[2], st.popover("Filters are on" if filtered else "Filters", width="stretch", key="filters"):
     filters = {
         "min_editions": ui.number("Fewest editions", "min_editions", 2, max(len(space.editions), 2), 2),
-        "min_count": ui.number("Fewest times found", "min_count", 1, 1_000_000, 1),
         "max_ngram": ui.number("Most words in the phrase", "max_ngram", 1, 10, 10),
         "variants": ui.choice("Near-duplicates", {"fold": "Fold them", "list": "List them"}, "variants")
         == "list",
     }
     also = ui.menu(
         "Must include",
-        ["", *space.editions],
+        ["", *ui.in_order(space.editions)],
         "including",
         "",
         lambda e: ui.edition_label(e) if e else "Any edition",
     )
     filters["including"] = [also] if also else []
+    st.button("Clear the filters", disabled=not filtered, on_click=ui.forget, args=FILTERS)
 
 concepts = space.concepts
 if concepts is None:

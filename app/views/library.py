@@ -5,9 +5,18 @@ from typing import Any
 import streamlit as st
 
 import ui
-from backend.library import Saved, SavedClassifier, classifiers_folder, delete, is_ours, saved_classifiers
-from coco.corpus.languages import language_name
-from coco.plumbing.paths import library
+from backend.library import (
+    Saved,
+    SavedClassifier,
+    classifiers_folder,
+    delete,
+    is_ours,
+    library,
+    saved_classifiers,
+)
+from backend.tasks import note_lines
+from backend.uploads import by_name
+from coco import language_name
 from ui import tag
 from ui.spaces import all_spaces, close, method_name
 from ui.work import board
@@ -29,8 +38,15 @@ def describe(saved: Saved) -> ui.Html:
     ]
     names = sorted(set(map(language_name, saved.editions)))
     languages = ", ".join(names[:NAMED]) + (f" and {len(names) - NAMED:,} more" if names[NAMED:] else "")
+    lines = tag(
+        "ul", "notes scroll short", *(tag("li", "", by_name(line)) for line in note_lines(saved.notes))
+    )
+    summary = tag("summary", "", f"{ui.plural(len(saved.notes), 'note')} on what was left out or is amiss")
+    notes = tag("details", "small", summary, lines) if saved.notes else ""
     credit = tag("div", "small quiet", saved.credit)
-    return tag("div", "", ui.heading(saved.name, " · ".join(facts)), tag("div", "small", languages), credit)
+    return tag(
+        "div", "", ui.heading(saved.name, " · ".join(facts)), tag("div", "small", languages), credit, notes
+    )
 
 
 def describe_classifier(saved: SavedClassifier) -> ui.Html:
@@ -52,6 +68,10 @@ def remove(saved: Saved | SavedClassifier, setting: str) -> None:
     delete(saved)
     if ui.recall(setting) == saved.name:
         ui.forget(setting)
+    if saved.folder.exists():
+        st.session_state["_deleted"] = (
+            f"{saved.name} is deleted. The other files in {saved.folder} are still there."
+        )
 
 
 def row(saved: Any, description: Callable[[Any], ui.Html], setting: str, page: str) -> None:
@@ -77,6 +97,8 @@ def row(saved: Any, description: Callable[[Any], ui.Html], setting: str, page: s
 
 
 ui.header("Saved work", "Every space and classifier that you train is kept on this computer.")
+if left := st.session_state.pop("_deleted", ""):
+    ui.notice(left)
 spaces, classifiers = all_spaces(), saved_classifiers()
 ui.section("Spaces", "" if spaces else "There are none yet.")
 for space in reversed(spaces.values()):

@@ -80,7 +80,7 @@ class Concepts:
         return pa.table({"edition": editions, "text": texts}).to_pandas()
 
     def sentences(self, concept: int | Sequence[int]) -> list[str]:
-        """The IDs of the sentences in which a concept, or any of several, was found, in the corpus's order."""
+        """The IDs of the sentences in which one or several concepts were found, in the corpus's order."""
         return self._flat("sentences").dictionary.take(self._rows(self._numbers(concept))).to_pylist()
 
     def matrix(self, edition: str) -> tuple[pa.Array, csr_array]:

@@ -52,10 +52,12 @@ class Visit(AppTest):
         """Wait for background work, and redraw as the browser would."""
         from ui.work import board
 
-        own = [self.session_state["_inspection"]] if "_inspection" in self.session_state else []
-        for job in [*board().jobs(), *own]:
-            job.wait(120)
-        return self.run()
+        while True:
+            for job in board().jobs():
+                job.wait(120)
+            self.run()
+            if not any(job.active for job in board().jobs()):
+                return self
 
 
 @pytest.fixture(scope="session")
@@ -73,6 +75,7 @@ def home(spaces, tmp_path, monkeypatch):
     for folder in spaces.iterdir():
         (tmp_path / "home" / "spaces" / folder.name).symlink_to(folder)
     monkeypatch.setenv("COCO_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.syspath_prepend(bundled("app"))
     yield tmp_path / "home"
     from ui.work import board

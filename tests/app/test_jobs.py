@@ -60,6 +60,7 @@ def test_a_job_trains_a_space_and_never_replaces_one(space, files, home):
 def test_a_cancelled_or_killed_job_leaves_nothing(files, home, killed):
     job = endless(files)
     child = psutil.Process(job._child.pid)
+    assert child.nice() == psutil.Process().nice()
     child.kill() if killed else job.cancel()
     job.wait(30)
     assert job.state == ("failed" if killed else "cancelled")

@@ -49,24 +49,6 @@ def test_co_co_is_one_click_away_even_before_it_is_trained(visit, home):
     assert app.finish().selectbox(key="view-space").value == "planted-coco"
 
 
-def test_concepts_are_found_on_demand_kept_and_filtered(visit):
-    app = visit("concepts", word=WORD)
-    assert "Finding" in app.words
-    assert spell(9, "fra") in app.finish().words
-    assert "Found in" in visit("concepts", word=WORD).words
-    assert "No concept has" in app.number_input(key="view-min_count").set_value(999_999).run().words
-
-
-@pytest.mark.parametrize(
-    ("step", "shown"),
-    [("sample", "in every language"), ("concepts", "könige"), ("lines", "C:0"), ("vectors", "Play")],
-)
-def test_how_it_works(visit, step, shown):
-    app = visit("how", step=step)
-    assert shown in app.words
-    assert "same number of lines" in app.text_area(key="view-eng").set_value("One line").run().words
-
-
 def test_every_page_copes_with_one_sentence_and_no_english(visit, home):
     tiny = coco.Corpus.from_texts({"swh": ["maji <b>safi</b>"], "quc": ["ja' ch'ajch'oj"]})
     coco.train(tiny).save(home / "spaces" / "tiny")

@@ -1,12 +1,19 @@
 import os
+import shutil
 import tomllib
+from types import SimpleNamespace
 
+import psutil
 import pytest
 
+import coco
 import planted
+from backend.outcomes import record
 from coco.cli import main
 from coco.plumbing.paths import bundled
+from coco.space import storage
 from planted import spell
+from ui.work import board
 
 
 def upload(app, texts):
@@ -35,19 +42,57 @@ def test_a_draft_joins_a_saved_space_unless_cancelled(visit, home):
     assert sorted(os.listdir(home / "spaces")) == ["planted", "planted-coco"]
     app.button(key="add").click().run().finish()
     assert spell(9, "ita") in visit("translate", space="with-ita", word=spell(9, "eng")).words
+    assert visit("translate").query_params["to"] in ("ita", ["ita"])
+
+
+def test_a_newer_draft_replaces_the_older_and_what_is_left_out_is_said(visit, home):
+    lines = planted.cipher_texts(5)["ita"]
+    upload(visit("corpus"), {"ita": lines[:400]}).press("Add").finish()
+    app = upload(visit("corpus"), {"ita": [*lines, "one too many"]})
+    assert "1 not in with-ita, so left out" in app.words
+    assert "takes the place of the earlier Italian" in app.words
+    assert "with-ita now has Italian" in app.press("Add").finish().words
+    assert sorted(os.listdir(home / "spaces")) == ["planted", "planted-coco", "with-ita"]
+    space = coco.load(home / "spaces" / "with-ita")
+    assert space.corpus.text("ita", str(len(lines))) == lines[-1]
+    assert space.left_out.detail[0] in app.words
+    assert space.left_out.detail[0] in visit("library").words
+
+
+def test_uploaded_books_take_the_name_given(visit):
+    app = visit("corpus", books="swh-draft", goal="train")
+    for book in ("MAT", "MRK"):
+        app.file_uploader[0].upload(f"{book}.usfm", f"\\id {book}\n\\c 1\n\\p\n\\v 1 maji safi".encode())
+    assert "1 edition 2 sentences" in app.run().finish().words
+    assert "Swahili draft" in app.words
+
+
+def test_an_upload_in_another_encoding_can_be_read_from_the_page(visit):
+    app = visit("corpus")
+    app.file_uploader[0].upload("both.csv", "eng,deu\nkings,Könige\n".encode("cp1252"))
+    assert "encoding" in app.run().finish().words and "--" not in app.words
+    assert "Könige" in app.selectbox(key="view-encoding").select("cp1252").run().finish().words
+
+
+def test_a_job_that_the_app_never_saw_end_is_reported_until_dismissed(visit):
+    record(SimpleNamespace(id="1", title="Training mine", state="running", active=True))
+    app = visit("library")
+    assert "Training mine: The app was closed before it ended" in app.words
+    app.press("Dismiss")
+    assert "Training mine" not in visit("library").words
 
 
 def test_a_bad_upload_is_explained(visit):
     words = upload(visit("corpus"), {"eng": ["a", "b", "c"], "spa": ["a", "b"]}).words
     assert "eng.txt" in words
     assert "spa.txt" in words
-    assert "coco-upload" not in words
+    assert "uploads" not in words
 
 
 def test_a_named_data_set_shows_its_licence_and_waits(visit):
     app = visit("corpus", source="dataset", dataset="ted2020")
     assert "CC BY-NC-ND" in app.words
-    assert "_inspection" not in app.session_state
+    assert not board().jobs()
 
 
 def test_the_library_opens_and_deletes(visit, home):
@@ -55,6 +100,38 @@ def test_the_library_opens_and_deletes(visit, home):
     assert app.selectbox(key="view-space").value == "planted-coco"
     visit("library").button(key="delete-space-planted").click().run()
     assert os.listdir(home / "spaces") == ["planted-coco"]
+
+
+def test_a_space_is_closed_before_it_is_deleted_and_other_files_stay(visit, home, spaces, monkeypatch):
+    folder, held = home / "spaces" / "mine", []
+    shutil.copytree(spaces / "planted", folder)
+    (folder / "notes.txt").write_text("mine")
+
+    def open_files():
+        process = psutil.Process()
+        return [
+            file.path for file in process.open_files() + process.memory_maps() if str(folder) in file.path
+        ]
+
+    app = visit("translate", space="mine")
+    assert open_files()
+    monkeypatch.setattr(
+        storage, "delete", lambda at, delete=storage.delete: (held.extend(open_files()), delete(at))
+    )
+    app.switch_page("views/library.py").run().button(key="delete-space-mine").click().run()
+    assert (held, os.listdir(folder)) == ([], ["notes.txt"])
+    assert "are still there" in app.words and "Consensus" in app.words
+
+
+def test_the_library_lists_and_deletes_classifiers(visit, home):
+    corpus = coco.load(home / "spaces" / "planted").corpus
+    texts = [corpus.text("eng", name) for name in corpus.ids[:20]]
+    model = coco.train_classifier(corpus, texts, ["odd", "even"] * 10, "eng", targets=["deu"])
+    model.save(home / "classifiers" / "parity")
+    app = visit("library")
+    assert "parity 2 labels · learnt in English" in app.words
+    app.button(key="delete-classifier-parity").click().run()
+    assert os.listdir(home / "classifiers") == []
 
 
 def test_a_damaged_space_is_named(visit, home):

@@ -1,3 +1,5 @@
+import re
+from itertools import combinations
 from urllib.parse import urlencode
 
 import pytest
@@ -23,25 +25,87 @@ MARKUP = [
 ]
 
 
-def test_upload_cancel_train_while_browsing_and_explore(page, go, served):
+def test_upload_cancel_train_while_browsing_and_explore(page, go, served, upload):
     go("corpus")
-    texts = planted.cipher_texts(3, 400)
-    files = [
-        {"name": f"{e}.txt", "mimeType": "text/plain", "buffer": "\n".join(texts[e]).encode()} for e in texts
-    ]
-    page.locator("input[type=file]").set_input_files(files)
+    upload({f"{edition}.txt": "\n".join(lines) for edition, lines in planted.cipher_texts(3, 400).items()})
     page.get_by_role("button", name="Train", exact=True).click()
     page.get_by_role("button", name="Cancel").click()
-    expect(page.get_by_text("Your saved spaces are as they were")).to_be_visible()
+    expect(page.get_by_text("Your saved work is as it was")).to_be_in_viewport()
     assert not (served.home / "spaces" / "my-corpus").exists()
     page.get_by_role("button", name="Train", exact=True).click()
-    page.locator(".job").wait_for()
+    expect(page.locator(".job")).to_be_in_viewport()
     page.get_by_role("link", name="Translate").click()
-    expect(page.locator(".card")).to_have_count(3)
     expect(page.get_by_text("my-corpus is ready")).to_be_visible(timeout=200_000)
-    page.get_by_role("link", name="Saved spaces").click()
-    page.locator(".st-key-open-my-corpus button").click()
+    page.get_by_role("button", name="Open it").click()
     expect(page.locator(".card")).to_have_count(2)
+    expect(page.get_by_text("my-corpus is ready")).to_have_count(0)
+
+
+def test_a_draft_and_its_outcome_last_across_pages_reloads_and_restarts(page, go, served, upload):
+    coco.train(planted.cipher_corpus()).save(served.home / "spaces" / "base")
+    go("corpus?space=base")
+    upload({"ita.txt": "\n".join(planted.cipher_texts(5)["ita"][:400])})
+    expect(page.locator(".tiles")).to_contain_text("400sentences matched")
+    page.get_by_role("link", name="Saved work").click()
+    expect(page.get_by_role("heading", name="Classifiers")).to_be_visible()
+    page.get_by_role("link", name="Your corpus").click()
+    expect(page.locator(".uploaded")).to_contain_text("ita.txt")
+    page.get_by_role("button", name="Add", exact=True).click()
+    expect(page).to_have_url(re.compile("job="))
+    page.reload()
+    expect(page.get_by_text("with-ita now has Italian")).to_be_visible(timeout=200_000)
+    page.get_by_role("link", name="Translate").click()
+    expect(page.locator(".card.chosen")).to_contain_text("Italian")
+    served.restart()
+    go("corpus")
+    expect(page.locator(".uploaded")).to_contain_text("ita.txt")
+    page.get_by_role("button", name="Dismiss").click()
+    page.get_by_role("button", name="Remove").click()
+    expect(page.locator(".uploaded, .tiles, .notice")).to_have_count(0)
+    assert not list((served.home / "uploads").rglob("ita.txt"))
+
+
+def test_a_word_leads_from_page_to_page(page, go):
+    go(f"?word={WORD}&to=deu")
+    page.locator(".pair mark", has_text=spell(9, "deu")).first.click()
+    page.get_by_role("menuitem", name="Concepts").click()
+    expect(page).to_have_url(re.compile(f"concepts.*from=deu.*word={spell(9, 'deu')}"))
+    page.locator(".onward").click()
+    page.get_by_role("menuitem", name="Search").click()
+    expect(page).to_have_url(re.compile(f"search.*text={spell(9, 'deu')}"))
+
+
+def test_the_dark_theme_lasts_when_another_page_is_reloaded(page, go, driver):
+    def background():
+        return page.locator(".stApp").evaluate("app => getComputedStyle(app).backgroundColor")
+
+    go()
+    light = background()
+    page.get_by_test_id("stMainMenuButton").click()
+    page.get_by_role("menuitemradio", name="Dark").click()
+    page.keyboard.press("Escape")
+    page.get_by_role("link", name="Saved work").click()
+    expect(page).to_have_url(re.compile("library"))
+    page.reload()
+    driver.settle(page)
+    assert background() != light
+    page.evaluate("localStorage.clear()")
+
+
+def test_play_is_in_view_and_draws_translations_together_without_overlap(page, go):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    go("how?step=vectors")
+    expect(page.get_by_role("button", name="Play")).to_be_in_viewport()
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator("output")).to_have_text("256 epochs")
+    page.locator(".stage").evaluate("s => Promise.all(s.getAnimations({subtree: true}).map(a => a.finished))")
+    boxes = {label.inner_text(): label.bounding_box() for label in page.locator(".stage bdi").all()}
+    for one, other in combinations(boxes.values(), 2):
+        assert any(
+            one[at] + one[size] <= other[at] + 1 or other[at] + other[size] <= one[at] + 1
+            for at, size in (("x", "width"), ("y", "height"))
+        )
+    assert abs(boxes["water"]["x"] - boxes["wasser"]["x"]) < 80
 
 
 @pytest.fixture(scope="module")
@@ -84,7 +148,7 @@ def test_markup_in_hovers_messages_and_downloads(page, go, ask, download, marked
 def test_right_to_left_and_unspaced_text(page, go, served):
     texts = {
         "eng": ["we drink water", "we eat bread", "water is cold"],
-        "heb": ["אנחנו שותים מַיִם", "אנחנו אוכלים לחם", "מַיִם קרים"],
+        "heb": ["\u200eאנחנו שותים מַיִם", "אנחנו אוכלים לחם", "\u200eמַיִם קרים"],
         "tha": ["เราดื่มน้ำ", "เรากินขนมปัง", "น้ำหนาว"],
     }
     coco.train(coco.Corpus.from_texts(texts), "sid").save(served.home / "spaces" / "scripts")

@@ -57,6 +57,18 @@ def test_near_duplicates_take_one_row(concepts):
     assert collapsed.total.sum() == spread["count"].sum()
 
 
+def test_a_row_has_its_whole_familys_members_and_sentences(concepts):
+    row = next(concepts.search("water", "eng").itertuples())
+    assert len(row.family) == row.variants
+    sentences = {name for concept in row.family for name in concepts.sentences(concept)}
+    assert concepts.sentences(row.family) == sorted(sentences) and row.sentences == len(sentences)
+    members = concepts.to_frame().query("concept in @row.family")
+    times = members.groupby(["edition", "text"])["count"].sum()
+    assert row.editions == members.edition.nunique()
+    for edition, text in concepts.members(row.family).to_numpy():
+        assert times[edition][text] == times[edition].max()
+
+
 def test_search_is_by_whole_word_and_edition(concepts):
     assert concepts.search("wasser", "eng").empty
     assert concepts.search("wass").empty
