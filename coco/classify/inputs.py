@@ -9,6 +9,7 @@ import pandas as pd
 
 from coco.corpus.formats.files import File, check_encoding
 from coco.corpus.formats.tables import TABLE_SUFFIXES, read_table
+from coco.corpus.formats.workbooks import WORKBOOK_SUFFIXES
 from coco.plumbing.errors import CocoError
 
 _TEXT_NAMES = ("text", "texts", "sentence", "document", "content", "body", "message")
@@ -50,9 +51,9 @@ def read_texts(
     file = File.at(path)
     if file.suffix not in TABLE_SUFFIXES:
         return pd.DataFrame({"text": list(file.lines(encoding))}, dtype=object), "text"
-    table = read_table(path, encoding)
+    table = read_table(path, encoding, verbatim=True)
     column = _text_column(table, text, path)
-    if file.suffix in (".csv", ".tsv", ".tab"):
+    if file.suffix not in WORKBOOK_SUFFIXES:
         for name in table.columns.drop(column):
             table[name] = _numbers(table[name])
     table[column] = table[column].map(str)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import warnings
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
@@ -86,7 +87,10 @@ def _options(arguments: Namespace) -> dict[str, Any]:
 
     for path in [*(arguments.ratings or []), *(arguments.oracles or [])]:
         File.at(path)
-    dictionaries = [evaluate.read_dictionary(path) for path in arguments.dictionary or []]
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+        dictionaries = [evaluate.read_dictionary(path) for path in arguments.dictionary or []]
+    for warning in caught:
+        print(warning.message, file=sys.stderr)
     return {
         "tasks": arguments.tasks and check_tasks(arguments.tasks),
         "part": "dev" if arguments.dev else "test",

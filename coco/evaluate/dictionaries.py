@@ -3,12 +3,13 @@
 `source` and `target` name a language, which stands for all its editions, or one edition.
 """
 
-import re
+import warnings
 from pathlib import Path
 
 import pandas as pd
 
 from coco.corpus.formats.files import File
+from coco.corpus.formats.pairs import languages_in, read_pairs
 from coco.evaluate.scoring import bundled_table, half, user_table
 from coco.plumbing.errors import CocoError
 
@@ -25,7 +26,9 @@ def read_dictionary(path: str | Path, source: str | None = None, target: str | N
     """Read a dictionary in any of three layouts.
 
     MUSE's is a .txt file with a word and a translation on each line. A name such as `en-de.txt` gives the
-    languages, unless `source` and `target` do. A table has either a column a language, the source first, or
+    languages, unless `source` and `target` do. Other lines are left out, with a warning.
+
+    A table has either a column a language, the source first, or
     the columns `edition` (or `language`), `translation`, and one named after the source language.
     """
     file = File.at(path)
@@ -36,18 +39,19 @@ def read_dictionary(path: str | Path, source: str | None = None, target: str | N
 
 
 def _from_muse(file: File, source: str | None, target: str | None) -> pd.DataFrame:
-    if named := re.match(r"([a-z]{2,3})[-_]([a-z]{2,3})\b", file.name.lower()):
-        source, target = source or named[1], target or named[2]
+    named = languages_in(file) or (None, None)
+    source, target = source or named[0], target or named[1]
     if not source or not target:
         raise CocoError(f"The name of {file} does not give its languages. Name it like en-de.txt.")
-    rows = []
-    for number, line in enumerate(file.lines("utf-8"), 1):
-        pair = line.strip().split("\t" if "\t" in line.strip() else None)
-        if len(pair) == 2:
-            rows.append((source, pair[0], target, pair[1]))
-        elif pair:
-            raise CocoError(f"Line {number} of {file} is not two words. Put a tab between phrases.")
-    return _filled(pd.DataFrame(rows, columns=COLUMNS))
+    words, translations, broken = read_pairs(file, "utf-8")
+    if broken:
+        warnings.warn(
+            f"{file}: {len(broken):,} of its lines, first line {broken[0]}, are not two words. "
+            "They were left out. Put a tab between phrases.",
+            stacklevel=3,
+        )
+    columns = source, words, target, translations
+    return _filled(pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)), dtype=object))
 
 
 def _from_table(table: pd.DataFrame) -> pd.DataFrame:

@@ -1,4 +1,6 @@
+from datetime import date, datetime
 
+import openpyxl
 import pandas as pd
 import pytest
 from planted_labels import labelled, words
@@ -42,6 +44,35 @@ def test_a_saved_classifier_reads_plain_lines(folder, capsys):
         "",
         "farm",
     ]
+
+
+def test_editions_and_columns_are_recognised_and_every_row_returns(folder, capsys):
+    pd.read_csv("en.csv").set_axis(["Feedback", "Team"], axis=1).to_csv("en.csv", index_label="Ticket")
+    texts, answers = labelled("deu", 20)
+    texts[4] = answers[4] = ""
+    (folder / "de.csv").write_text("\n".join(["Feedback", *texts, ""]))
+    assert main(["classify", "corpus", "--labelled", "en.csv", "--texts", "de.csv", "-o", "out.csv"]) == 0
+    out = pd.read_csv("out.csv", keep_default_na=False)
+    assert list(out.Feedback) == texts and list(out.label) == answers
+    assert "Read as deu: 19 of 20" in capsys.readouterr().err
+    assert main(f"{TRAIN} --texts de.csv --to fra --method joint --save model".split()) == 1
+    assert "look like deu, not fra" in capsys.readouterr().err
+
+
+def test_other_columns_return_as_they_came(folder):
+    assert main(f"{TRAIN} --method joint --save model".split()) == 0
+    sea, book = words("sea", "deu")[0], openpyxl.Workbook()
+    rows = [("n", "when", "code", "text"), (-5, date(2024, 3, 1), "007", f" {sea}"), (0.5, None, "12", sea)]
+    for row in rows:
+        book.active.append(row)
+    book.save("in.xlsx")
+    (folder / "in.csv").write_text(f"n,when,code,text\n-5,2024-03-01,007, {sea}\n0.5,,12,{sea}\n")
+    for given, when in ("in.xlsx", datetime(2024, 3, 1)), ("in.csv", "2024-03-01"):
+        for out in "out.csv", "out.xlsx":
+            assert main(["classify", "model", "--texts", given, "-o", out]) == 0
+        assert (folder / "out.csv").read_text().splitlines()[1].startswith(f"-5,2024-03-01,007, {sea},sea,")
+        first, second = list(openpyxl.load_workbook("out.xlsx").active.values)[1:]
+        assert first[:5] == (-5, when, "007", f" {sea}", "sea") and second[:3] == (0.5, None, "12")
 
 
 @pytest.mark.parametrize(

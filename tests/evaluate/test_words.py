@@ -51,12 +51,19 @@ def test_every_layout_gives_the_same_dictionary(tmp_path, name, text):
 
 @pytest.mark.parametrize(
     ("name", "text", "message"),
-    [("words.txt", "a b", "en-de.txt"), ("en-de.txt", "a b\na b c", "Line 2"), ("en-de.txt", "", "no pairs")],
+    [("words.txt", "a b", "en-de.txt"), ("en-de.txt", "", "no pairs")],
 )
 def test_a_bad_dictionary_is_named(tmp_path, name, text, message):
     (tmp_path / name).write_text(text)
     with pytest.raises(coco.CocoError, match=message):
         evaluate.read_dictionary(tmp_path / name)
+
+
+def test_a_line_that_is_no_pair_is_reported_and_the_others_are_used(tmp_path):
+    (tmp_path / "words.en-de.txt").write_text("sun Sonne\nice cream Eis\nmoon Mond")
+    with pytest.warns(UserWarning, match="1 of its lines, first line 2"):
+        pairs = evaluate.read_dictionary(tmp_path / "words.en-de.txt")
+    assert pairs.values.tolist() == [["en", "sun", "de", "Sonne"], ["en", "moon", "de", "Mond"]]
 
 
 def test_the_bundled_dictionary_has_two_separate_halves():
