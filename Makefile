@@ -40,5 +40,5 @@ $(BIN)/python:
 	@touch .venv/installed $@
 
 .venv/installed-lab: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --editable '.[lab,minilm]'
+	$(BIN)/python -m pip install --editable '.[lab]'
 	@touch .venv/installed $@

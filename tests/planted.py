@@ -32,5 +32,7 @@ def cipher_corpus(*arguments, **settings):
 
 def accuracy(space, source="eng", target="deu", meanings=range(80)):
     """The share of meanings whose nearest target word is the planted translation."""
-    found = [space.translate(spell(meaning, source), source, target, k=1).word[0] for meaning in meanings]
-    return np.mean([word == spell(meaning, target) for word, meaning in zip(found, meanings, strict=True)])
+    found = space.nearest([spell(meaning, source) for meaning in meanings], source, target)
+    return np.mean(
+        [words == [spell(meaning, target)] for words, meaning in zip(found, meanings, strict=True)]
+    )

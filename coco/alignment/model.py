@@ -15,6 +15,7 @@ from coco.alignment.stems import Stemmed, likeness
 _START = F(0.1)  # of a link, spread over a token's cells before the first round
 _UNSEEN = F(0.01)  # added to the count of every pair
 _RARE = 7  # added to a word's occurrences, which tempers the weights of rare ones
+_SMALL = F(10_000)  # tokens; a smaller corpus counts as this large, or its rare words would never be linked
 _NULL = F(1.8)  # the weight of having no partner, for a form that never has one
 _ECHO = F(3)  # how much one direction heeds the other's last choice
 _ROOT = F(0.2)  # the share of the geometric mean in a link; the product alone allows no one-to-many links
@@ -76,7 +77,10 @@ def _side(text: Stemmed, places: np.ndarray) -> _Side:
     words = np.stack([forms] if text.stems is None else [forms, text.stems[forms]])
     occurrences = [np.bincount(level.ravel()).astype(F) for level in words]
     rarity = np.stack(
-        [(np.sqrt(n[1:].sum()) / (n + _RARE))[level] for n, level in zip(occurrences, words, strict=True)]
+        [
+            (np.sqrt(max(n[1:].sum(), _SMALL)) / (n + _RARE))[level]
+            for n, level in zip(occurrences, words, strict=True)
+        ]
     )
     jumps = (1 + np.abs(np.arange(-LONGEST, LONGEST + 1, dtype=F) - 1)) ** -1.5
     alone, appeal = np.full(forms.shape, 0.3, F), np.ones(forms.shape, F)

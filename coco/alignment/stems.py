@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
@@ -11,6 +12,7 @@ from coco.corpus.edition import Edition
 from coco.corpus.ngrams import ngrams
 
 _PRIOR = 8  # pairs of forms; a run of letters with fewer is mostly judged by its place in the word
+_LETTERS: WeakKeyDictionary[Edition, np.ndarray] = WeakKeyDictionary()  # a pivot's are needed many times
 
 
 class Stemmed(NamedTuple):
@@ -29,10 +31,12 @@ def _unaccented(edition: Edition) -> list[str]:
 
 
 def stemmed(edition: Edition, stems: np.ndarray | None = None) -> Stemmed:
-    letters = np.zeros(len(edition.vocabulary) + 1, np.uint64)
-    forms, hashes = ngrams(_unaccented(edition), range(2, 3))
-    np.bitwise_or.at(letters, forms + 1, np.uint64(1) << (hashes >> np.uint64(58)))
-    return Stemmed(edition.tokens, edition.offsets, letters, stems)
+    if edition not in _LETTERS:
+        letters = np.zeros(len(edition.vocabulary) + 1, np.uint64)
+        forms, hashes = ngrams(_unaccented(edition), range(2, 3))
+        np.bitwise_or.at(letters, forms + 1, np.uint64(1) << (hashes >> np.uint64(58)))
+        _LETTERS[edition] = letters
+    return Stemmed(edition.tokens, edition.offsets, _LETTERS[edition], stems)
 
 
 def likeness(first: np.ndarray, second: np.ndarray) -> np.ndarray:

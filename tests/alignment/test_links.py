@@ -21,11 +21,9 @@ def plain(edition):
     return lambda line: [(spell(meaning, edition), meaning) for meaning in line]
 
 
-def planted_score(hidden, write, space=" ", **helpers):
+def planted_score(hidden, write, space=" "):
     """F1 of the links from English to the edition that `write` spells, as tokens with their meanings."""
-    written = {
-        name: list(map(how, hidden)) for name, how in ({"eng": plain("eng"), "xxx": write} | helpers).items()
-    }
+    written = {name: list(map(how, hidden)) for name, how in {"eng": plain("eng"), "xxx": write}.items()}
     texts = {
         name: [(space if name == "xxx" else " ").join(token for token, _ in line) for line in lines]
         for name, lines in written.items()
@@ -41,12 +39,12 @@ def planted_score(hidden, write, space=" ", **helpers):
     return 2 * len(found & gold) / (len(found) + len(gold))
 
 
-def inflected(pattern, seed=1, shuffle=True):
+def inflected(pattern, seed=1):
     """Each token gets two of many affixes, so that most forms occur once, and word order tells nothing."""
     rng = np.random.default_rng(seed)
 
     def write(line):
-        order = rng.permutation(line) if shuffle else line
+        order = rng.permutation(line)
         affixes = (
             [spell(n, "affix")[:size] for n, size in zip(rng.integers(12, size=2), (2, 3), strict=True)]
             for _ in line
@@ -76,10 +74,8 @@ def test_a_verb_that_moves_to_the_end_and_particles_with_no_partner():
 
 
 def test_an_unspaced_script():
-    characters = "㐀㐁㐂㐃㐄㐅"  # the first of a block of rare characters, which ICU's dictionary never joins
-    assert (
-        planted_score(hidden_text(), lambda line: [(chr(ord(characters[0]) + m), m) for m in line], "") > 0.97
-    )
+    first = ord("㐀")  # of a block of rare characters, which ICU's dictionary never joins
+    assert planted_score(hidden_text(), lambda line: [(chr(first + m), m) for m in line], "") > 0.97
 
 
 def test_one_word_links_to_both_halves_of_its_translation():
@@ -100,16 +96,31 @@ def test_names_that_occur_once_are_linked_by_their_spelling():
     assert planted_score(hidden, write) > 0.95
 
 
-def test_other_editions_help():
-    def shuffled(edition):
-        rng = np.random.default_rng(list(edition.encode()))
-        return lambda line: plain(edition)(
-            [line[at] for at in np.argsort(np.arange(len(line)) + rng.normal(0, 1.5, len(line)))]
-        )
+def test_a_third_edition_links_two_that_share_few_sentences():
+    rng, hidden = np.random.default_rng(0), hidden_text(1200, 150)
+    rows = {"eng": range(605), "deu": range(1200), "fin": range(595, 1200)}
+    texts = {
+        name: [
+            " ".join(spell(meaning, name) for meaning in rng.permutation(line)) if row in rows[name] else ""
+            for row, line in enumerate(hidden)
+        ]
+        for name in rows
+    }
+    planted = {(spell(meaning, "eng"), spell(meaning, "fin")) for meaning in range(150)}
 
-    hidden = hidden_text(200, 3000)
-    helpers = {name: plain(name) for name in ("deu", "fra")}
-    assert planted_score(hidden, shuffled("xxx"), **helpers) >= planted_score(hidden, shuffled("xxx")) - 0.01
+    def share_right(corpus):
+        links = coco.readable_links(corpus, coco.align(corpus, "eng", "fin"), "eng", "fin")
+        pairs = zip(links["source_word"], links["target_word"], strict=True)
+        return sum(pair in planted for pair in pairs) / sum(map(len, hidden[595:605]))
+
+    corpus = coco.Corpus.from_texts(texts)
+    assert share_right(corpus.select(["eng", "fin"])) < 0.5
+    assert share_right(corpus) > 0.9
+
+
+def test_a_list_of_single_words_is_linked():
+    texts = {name: [spell(meaning, name) for meaning in range(50)] for name in ("eng", "deu")}
+    assert len(coco.align(coco.Corpus.from_texts(texts), "eng", "deu")) == 50
 
 
 def test_a_sentence_of_many_thousand_tokens_is_aligned_whole():
