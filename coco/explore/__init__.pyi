@@ -24,6 +24,7 @@ from .names import edition_label as edition_label
 from .names import edition_version as edition_version
 from .places import place_of as place_of
 from .places import places as places
+from .related import related_words as related_words
 from .reviews import save_cleaned as save_cleaned
 from .reviews import save_review as save_review
 from .terms import check_terms as check_terms
