@@ -21,6 +21,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--method", default=DEFAULT, choices=METHODS, metavar="NAME", help=", ".join(METHODS))
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument(
+        "--teacher",
+        metavar="NAME",
+        help="pretrained English meaning: minilm, a file of vectors, or none (the demo has minilm)",
+    )
+    parser.add_argument(
         "--set",
         type=_setting,
         action="append",
@@ -41,7 +46,7 @@ def run(arguments: argparse.Namespace) -> None:
         check_replaceable(arguments.output, MANIFEST)
     with stages_shown():
         corpus = corpus_from(arguments, show_notes=False)  # training says them, with its own
-        settings = {"seed": arguments.seed} | dict(arguments.set)
+        settings = {"seed": arguments.seed} | _teacher(arguments) | dict(arguments.set)
         train = partial(coco.train, corpus, arguments.method, **settings)
         if folder := arguments.output:
             editions = train(output=folder).editions
@@ -51,6 +56,13 @@ def run(arguments: argparse.Namespace) -> None:
                 editions = train(output=scratch / "space").editions
                 folder = library() / shelve(scratch / "space", f"{stem}-{arguments.method}")
     print(f"Saved {len(editions)} editions in {folder}")
+
+
+def _teacher(arguments: argparse.Namespace) -> dict[str, str]:
+    """The demo comes from the network anyway, so it takes MiniLM if that can be fetched too."""
+    demo = arguments.corpus == "bible" and arguments.method == "consensus"
+    teacher = arguments.teacher or ("auto" if demo else "none")
+    return {} if teacher == "none" else {"teacher": teacher}
 
 
 def _setting(text: str) -> tuple[str, object]:

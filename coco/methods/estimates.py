@@ -3,15 +3,19 @@
 import numpy as np
 
 from coco.corpus.corpus import Corpus
+from coco.plumbing.parallel import thread_count
 
 LONG = 30_000_000  # tokens; a smaller corpus trains in a few minutes, and in memory
 REGRESSION_SENTENCES = 60_000  # consensus samples a larger corpus for its regression; links use all of it
 ADVICE = "Use fewer editions, sentences or dimensions"
 _LIBRARIES = 400_000_000
 _FITTING = 40  # for each token of the longest edition, while two are aligned and fitted
+_ALIGNING, _BATCH = 2000, 750_000_000  # for each token, up to the aligner's largest batch
+_PIVOTS, _PANEL = 4, 20  # editions, usually
 _LINKS = 8  # for each token
 _CONCEPTS = 5  # for each token
-_MARGIN = 1.35  # the arrays counted here came to between 78% and 97% of four measured peaks
+_HEADERS = 50_000  # the manifest, and what each file says of itself
+_MARGIN = 1.35  # for passing copies, and for what the allocator holds back
 _WORD = 80  # for its spelling, its count and the working arrays with a row for each
 
 
@@ -35,11 +39,12 @@ def vector_bytes(corpus: Corpus, method: str, dimensions: int) -> int:
     """What a method learns, on disk: vectors and, for consensus, links."""
     if method != "consensus":
         return 2 * dimensions * sum(len(part.vocabulary) for part in corpus.parts.values())
-    rows = (
-        len(part.vocabulary) + min(int(np.count_nonzero(part.lengths)), REGRESSION_SENTENCES)
-        for part in corpus.parts.values()
+    words = sorted(len(part.vocabulary) for part in corpus.parts.values())
+    rows = sum(
+        min(int(np.count_nonzero(part.lengths)), REGRESSION_SENTENCES) for part in corpus.parts.values()
     )
-    return (dimensions + _WORD) * int(sum(rows)) + _LINKS * _tokens(corpus)
+    axes = (dimensions + _WORD) * sum(words[-_PIVOTS:])
+    return _WORD * sum(words) + (dimensions // 2 + 8) * rows + axes + _LINKS * _tokens(corpus)
 
 
 def saved_bytes(corpus: Corpus, method: str, dimensions: int) -> int:
@@ -47,7 +52,7 @@ def saved_bytes(corpus: Corpus, method: str, dimensions: int) -> int:
     targets = 2 * dimensions * min(len(corpus), REGRESSION_SENTENCES) if method == "consensus" else 0
     text = _token_bytes(corpus) + _text_bytes(corpus) // 2
     concepts = _CONCEPTS * _tokens(corpus) if method in ("coco", "cid") else 0
-    return vector_bytes(corpus, method, dimensions) + targets + text + concepts
+    return vector_bytes(corpus, method, dimensions) + targets + text + concepts + _HEADERS
 
 
 def memory_bytes(corpus: Corpus, method: str, dimensions: int) -> int:
@@ -62,10 +67,20 @@ def _array_bytes(corpus: Corpus, method: str, dimensions: int) -> int:
     if method == "consensus":
         if _tokens(corpus) < LONG:  # a long run puts each fitted edition on disk
             held += vector_bytes(corpus, method, dimensions)
-        return held + _FITTING * max((len(part.tokens) for part in corpus.parts.values()), default=0)
+        return held + _consensus_work(corpus, dimensions)
     rows = _repeated_words(corpus)
     if method == "coco":  # about a third of the words seen once are in a concept
         rows += (words - rows) // 3
     if method in ("coco", "sid"):
         rows += len(corpus)
     return held + _token_bytes(corpus) + 4 * dimensions * rows
+
+
+def _consensus_work(corpus: Corpus, dimensions: int) -> int:
+    """The panel's bags of words, and on each thread an edition that is being aligned or fitted."""
+    parts, rows = corpus.parts.values(), min(len(corpus), REGRESSION_SENTENCES)
+    tokens = max((len(part.tokens) for part in parts), default=0)
+    words = max((len(part.vocabulary) for part in parts), default=0)
+    panel = _FITTING * min(len(parts), _PANEL) * tokens * rows // max(len(corpus), 1)
+    aligning, fitting = min(_ALIGNING * tokens, _BATCH), 16 * dimensions * (rows + words)
+    return panel + _FITTING * tokens + min(thread_count(), len(parts)) * max(aligning, fitting)

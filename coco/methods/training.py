@@ -46,7 +46,11 @@ def train(
         _check_number(name, value, known[name].annotation)
     require_at_least(0, seed=seed)
     dimensions, needs = _dimensions(known, settings), {}
-    require_memory(memory_bytes(corpus, method, dimensions), f"{method} on this corpus", ADVICE)
+    require_memory(
+        memory_bytes(corpus, method, dimensions),
+        f"{method} on this corpus",
+        f"{ADVICE}, or fewer threads (COCO_THREADS)",
+    )
     if output is not None:
         check_replaceable(output, MANIFEST)
         needs[Path(output).expanduser().absolute()] = saved_bytes(corpus, method, dimensions)
