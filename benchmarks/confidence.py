@@ -15,7 +15,7 @@ from sklearn.linear_model import LogisticRegression
 import coco
 from coco.evaluate.dictionaries import read_dictionary
 from coco.space.confidence import WEAK, features
-from coco.space.translation import translation_evidence
+from coco.space.translation import translation_columns
 
 
 def plain(word: str) -> str:
@@ -23,19 +23,25 @@ def plain(word: str) -> str:
 
 
 def judged(space: coco.Space, source: str, dictionary: pd.DataFrame) -> pd.DataFrame:
-    """The three best answers for each of the dictionary's words, and whether it lists them."""
+    """The two best answers for each of the dictionary's words, and whether it lists them."""
     frames, known = [], set(space.corpus[source].words)
     for word, pairs in dictionary[dictionary["word"].isin(known)].groupby("word"):
-        found = translation_evidence(space, str(word), source, pairs["target"].unique().tolist(), 3)
+        found = pd.DataFrame(
+            translation_columns(space, str(word), source, pairs["target"].unique().tolist(), 2)
+        )
         listed = set(zip(map(space.edition, pairs["target"]), map(plain, pairs["translation"]), strict=True))
         right = [pair in listed for pair in zip(found["edition"], map(plain, found["word"]), strict=True)]
         frames.append(found.assign(query=word, right=right, best=~found["edition"].duplicated()))
     return pd.concat(frames, ignore_index=True)
 
 
+def inputs(answers: pd.DataFrame) -> np.ndarray:
+    return features({name: answers[name].to_numpy() for name in answers})
+
+
 def fitted(answers: pd.DataFrame) -> LogisticRegression:
     answers = answers[answers["note"] == ""]
-    return LogisticRegression(fit_intercept=False, max_iter=500).fit(features(answers), answers["right"])
+    return LogisticRegression(fit_intercept=False, max_iter=500).fit(inputs(answers), answers["right"])
 
 
 def report(best: pd.DataFrame, confidence: pd.Series) -> None:
@@ -69,7 +75,7 @@ def main() -> None:
         unseen = pd.Series(0.0, best.index)
         for edition, own in best[best["note"] == ""].groupby("edition"):
             model = fitted(answers[answers["edition"] != edition])
-            unseen[own.index] = model.predict_proba(features(own))[:, 1]
+            unseen[own.index] = model.predict_proba(inputs(own))[:, 1]
         report(best, unseen)
 
 

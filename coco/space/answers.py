@@ -6,7 +6,8 @@ import numpy as np
 
 from coco.corpus.edition import gather
 from coco.lexicon.index import index_of
-from coco.lexicon.renderings import Renderings, citation
+from coco.lexicon.occurrences import Occurrences
+from coco.lexicon.renderings import Renderings, citation, naming_form
 from coco.space.confidence import WEAK, Columns, confidence
 from coco.space.queries import phrase_vector
 from coco.space.trained import Trained
@@ -14,6 +15,15 @@ from coco.space.trained import Trained
 NO_COUNTERPART = "no counterpart"
 NO_SENTENCES = "lacks its sentences"
 NEAREST = "nearest, not linked"
+_TYPED = 10  # the weight of an occurrence in the very form asked about: `goods` is no mere form of `good`
+
+
+class Terms(NamedTuple):
+    """The words and phrases asked about. One entry a term."""
+
+    form: np.ndarray  # that was typed; -1 for a phrase or a pattern
+    vector: np.ndarray
+    apart: np.ndarray  # see `times_apart`
 
 
 class Answer(NamedTuple):
@@ -27,64 +37,89 @@ class Answer(NamedTuple):
     score: float = 0.0
     occurs: int = 0  # in its own edition
     shared: int = 0  # sentences in which it is the rendering
-    uses: int = 0  # occurrences that it renders
-    compared: int = 0  # occurrences that were looked at
-    rival: int = 0  # occurrences that the best other rendering renders
+    compared: int = 0  # occurrences of the term that were looked at
+    uses: int = 0  # of those, the ones that it renders
+    typed: int = 0  # of those, the ones in the form that was typed
+    named: int = 0  # uses in which it has the form of `word`
+    exact: int = 0  # uses that are both typed and named
+    vote: float = 0.0  # its share of the occurrences, with extra weight on the form that was typed
+    rival: float = 0.0  # the same for the best other rendering
     loyalty: float = 0.0  # the share of its own occurrences in which it renders the term
     probability: float = 0.0  # of its links, on average
-    length: int = 0  # tokens
+    grown: bool = False  # it is a phrase for one word
+    plain: bool = False  # the form that was typed is a headword
+    shortest: bool = False  # `word` is the shortest of its forms
 
 
-def answers(
-    space: Trained, renderings: Renderings, vectors: np.ndarray, apart: np.ndarray, k: int
-) -> list[Answer]:
-    """The `k` best answers for each term that was compared. `vectors` and `apart` have a row a term."""
-    edition, rows = renderings.edition, []
+def answers(space: Trained, renderings: Renderings, terms: Terms, k: int) -> list[Answer]:
+    """The `k` best answers for each term that was compared."""
+    edition, found, rows = renderings.edition, renderings.found, []
+    weights = np.where(_typed(space, terms, found), _TYPED, 1)
+    totals, votes = np.bincount(found.term, weights), np.bincount(renderings.choice + 1, weights)[1:]
     for term in np.flatnonzero(renderings.compared).tolist():
-        numbers, found = renderings.of_term(term), []
-        if apart[term] and renderings.lacks_counterpart(term):
+        ranked, best = sorted(renderings.of_term(term), key=lambda number: -votes[number]), []
+        if terms.apart[term] and renderings.lacks_counterpart(term):
             unlinked = renderings.unlinked(term)
             none = Answer(term, edition, "", [], NO_COUNTERPART, shared=renderings.sentences(unlinked))
-            found = [none._replace(uses=len(unlinked), compared=int(renderings.compared[term]))]
-        elif not numbers:
-            sentences = np.unique(renderings.found.row[renderings.unlinked(term)])
-            found = _nearest(space, edition, vectors[term], sentences, term, k)
-        rows += found + [
-            _linked(space, renderings, term, n, vectors[term]) for n in numbers[: k - len(found)]
-        ]
+            best = [none._replace(uses=len(unlinked), compared=int(renderings.compared[term]))]
+        elif not ranked:
+            sentences = np.unique(found.row[renderings.unlinked(term)])
+            best = _nearest(space, edition, terms.vector[term], sentences, term, k)
+        for number in ranked[: k - len(best)]:
+            rival = max((votes[other] for other in ranked[:2] if other != number), default=0)
+            answer = _linked(space, renderings, number, terms, term)
+            best.append(answer._replace(vote=votes[number] / totals[term], rival=rival / totals[term]))
+        rows += best
     return rows
 
 
-def _linked(space: Trained, renderings: Renderings, term: int, number: int, vector: np.ndarray) -> Answer:
+def _typed(space: Trained, terms: Terms, found: Occurrences) -> np.ndarray:
+    """Whether each occurrence has the very form that was typed. For a phrase or a pattern, all have."""
+    form = terms.form[found.term]
+    return (space.corpus[found.edition].tokens[found.start] == form) | (form < 0)
+
+
+def _linked(space: Trained, renderings: Renderings, number: int, terms: Terms, term: int) -> Answer:
     index, members, lexemes = renderings.index, renderings.members(number), renderings.lexemes(number)
-    forms = list(renderings.forms(number))
+    starts, forms, asked = renderings.start[members], list(renderings.forms(number)), terms.form[term]
     if len(lexemes) == 1:
         forms = list(
             dict.fromkeys([*forms, *index.part.vocabulary.take(index.forms(lexemes[0])).to_pylist()])
         )
-    occurs = int(index.counts[lexemes[0]]) if len(lexemes) == 1 else len(renderings.places(number))
-    rivals = [other for other in renderings.of_term(term)[:2] if other != number]
+        occurs, named = int(index.counts[lexemes[0]]), index.part.tokens[starts] == naming_form(index, starts)
+    else:
+        occurs, named = len(renderings.places(number)), np.ones(len(starts), bool)
+    word, typed = renderings.word(number), _typed(space, terms, renderings.found.take(members))
+    home = index_of(space.links, renderings.found.edition)
     return Answer(
         term,
         renderings.edition,
-        renderings.word(number),
+        word,
         forms,
-        score=float(phrase_vector(space.by_edition[renderings.edition], forms[0].split(" ")) @ vector),
+        score=float(
+            phrase_vector(space.by_edition[renderings.edition], forms[0].split(" ")) @ terms.vector[term]
+        ),
         occurs=occurs,
         shared=renderings.sentences(members),
-        uses=len(members),
         compared=int(renderings.compared[term]),
-        rival=int(renderings.uses[rivals[0]]) if rivals else 0,
+        uses=len(members),
+        typed=int(typed.sum()),
+        named=int(named.sum()),
+        exact=int((typed & named).sum()),
         loyalty=min(len(members) / renderings.sampled[term] / (occurs + 1), 1),
         probability=float(renderings.probability[members].mean()),
-        length=len(lexemes),
+        grown=asked >= 0 and len(lexemes) > 1,
+        plain=asked < 0 or home.headword(home.lexemes.of_form[asked]) == asked,
+        shortest=len(word) <= min(map(len, forms)),
     )
 
 
 def scored(rows: list[Answer], apart: np.ndarray) -> Columns:
     """The answers as columns, with their confidence. `apart` is `times_apart` for each term."""
     columns = {
-        name: np.fromiter((row[at] for row in rows), kind if kind in (int, float) else object, len(rows))
+        name: np.fromiter(
+            (row[at] for row in rows), kind if kind in (int, float, bool) else object, len(rows)
+        )
         for at, (name, kind) in enumerate(get_type_hints(Answer).items())
     }
     columns |= {

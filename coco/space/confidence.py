@@ -7,31 +7,43 @@ WEAK = 0.3
 Columns = dict[str, np.ndarray]
 
 # A logistic model of whether a dictionary lists the pair. benchmarks/confidence.py fits and checks it.
-_WEIGHTS = np.array([-3.0, 2.5, 0.5, 0.5, 0.5, 0.5, 1.0, -1.0])
+_WEIGHTS = np.array([-3.0, 1.5, 1.3, 3.6, -0.4, 0.2, -3.0, 0.3, 0.43, 3.0, -2.2, -3.4, 0.4])
 
 
 def features(answers: Columns) -> np.ndarray:
     """The model's inputs, a row an answer. None comes from the vectors, so one model serves every method."""
-    uses, compared, rival = (answers[name] for name in ("uses", "compared", "rival"))
-    independent = np.minimum(uses, answers["apart"])
+    uses, vote, rival, exact = answers["uses"].clip(1), answers["vote"], answers["rival"], answers["exact"]
     return np.column_stack(
         [
             np.ones(len(uses)),
-            uses / (compared + 1),
-            answers["loyalty"],
-            np.log1p(independent.clip(max=50)),
-            (uses - rival) / (uses + rival + 1),
-            uses >= rival,
+            # Is it the right word?
+            vote,
+            (vote - rival) / (vote + rival).clip(1e-9),
             answers["probability"],
-            answers["length"] > 1,
+            np.log1p(_independent(answers).clip(max=50)),
+            answers["loyalty"],
+            answers["grown"] / uses,
+            # Is this the form of it that a dictionary gives for the form that was typed?
+            answers["plain"],
+            np.log1p(exact.clip(max=20)),
+            (exact + 0.3) / (answers["typed"] + 1),
+            answers["named"] / uses,
+            exact == 0,
+            answers["shortest"],
         ]
     )
 
 
 def confidence(answers: Columns) -> np.ndarray:
     """From 0 to 1 for each answer."""
-    uses, compared, apart = (answers[name] for name in ("uses", "compared", "apart"))
-    fitted = 1 / (1 + np.exp(-features(answers) @ _WEIGHTS))
-    sure = np.where(answers["word"] == "", uses / (compared + 2), fitted * (uses > 0))
+    uses, compared, independent = answers["uses"], answers["compared"], _independent(answers)
+    listed = (uses > 0) / (1 + np.exp(-features(answers) @ _WEIGHTS))
+    # No dictionary lists `houses` as `Haus`, but a word's usual rendering is not weak for that.
+    sure = np.maximum(listed, answers["vote"] * independent / (2 * independent + 2))
+    sure = np.where(answers["word"] == "", uses / (compared + 2), sure)
     # Words that never part are told apart by their order alone, however often the sentence is repeated.
-    return np.where((apart == 0) & (compared > 2), np.minimum(sure, WEAK / 2), sure)
+    return np.where((independent == 0) & (compared > 2), np.minimum(sure, WEAK / 2), sure)
+
+
+def _independent(answers: Columns) -> np.ndarray:
+    return np.minimum(answers["uses"], answers["apart"])

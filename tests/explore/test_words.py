@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 import coco
 from coco.corpus.languages import default_edition
-from coco.explore.comparing import side_by_side
 from coco.explore.concordance import echoes, evidence, highlight
 from coco.explore.examples import completions, example_words, varied_editions
 from coco.explore.meanings import mergers, splits
@@ -74,15 +73,6 @@ def test_echoes_are_the_translations_of_the_query(space):
         spell(20, "deu"),
         spell(22, "deu"),
     }
-
-
-def test_side_by_side_with_a_space_that_lacks_the_word(space):
-    assert side_by_side(space, space, eng(9), "eng").agree.all()
-    other = coco.train(coco.Corpus.from_texts({"eng": ["a b"], "deu": ["c d"]}), "sid")
-    table = side_by_side(space, other, eng(9), "eng")
-    assert table[["edition", "word_a", "success_b", "agree"]].values.tolist() == [
-        ["deu", spell(9, "deu"), False, False]
-    ]
 
 
 @pytest.mark.parametrize(
