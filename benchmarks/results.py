@@ -9,7 +9,7 @@ import pandas as pd
 
 import coco
 from coco import evaluate
-from coco.evaluate.scoring import source_edition, spelt
+from coco.evaluate.scoring import source_edition, as_tokens
 from coco.space.space import Space
 from coco.space.translator import Translator
 from coco.space.vectors import positions
@@ -42,7 +42,7 @@ def parse() -> argparse.Namespace:
 def attested(dictionary: pd.DataFrame, corpus: coco.Corpus) -> pd.DataFrame:
     def occur(words: pd.Series, edition: str) -> pd.Series:
         return pd.Series(
-            positions(spelt(corpus, edition, words), corpus[edition].vocabulary) >= 0, words.index
+            positions(as_tokens(corpus, edition, words), corpus[edition].vocabulary) >= 0, words.index
         )
 
     pairs = dictionary[occur(dictionary.word, source_edition(corpus, None))]

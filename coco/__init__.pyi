@@ -2,7 +2,13 @@ from . import evaluate as evaluate
 from . import explore as explore
 from .alignment.tables import align as align
 from .alignment.tables import readable_links as readable_links
+from .classify.estimators import Embedder as Embedder
+from .classify.estimators import TextClassifier as TextClassifier
+from .classify.inputs import read_labelled as read_labelled
+from .classify.inputs import read_texts as read_texts
+from .classify.model import Classifier as Classifier
 from .classify.model import load_classifier as load_classifier
+from .classify.recognition import recognise as recognise
 from .classify.training import train_classifier as train_classifier
 from .concepts.anymalign import induce_concepts as induce_concepts
 from .concepts.concepts import Concepts as Concepts

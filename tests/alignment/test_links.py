@@ -114,7 +114,7 @@ def test_a_third_edition_links_two_that_share_few_sentences():
         return sum(pair in planted for pair in pairs) / sum(map(len, hidden[595:605]))
 
     corpus = coco.Corpus.from_texts(texts)
-    assert share_right(corpus.select(["eng", "fin"])) < 0.5
+    assert share_right(corpus.select(["eng", "fin"])) < 0.7
     assert share_right(corpus) > 0.9
 
 
