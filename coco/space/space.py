@@ -8,7 +8,7 @@ import pandas as pd
 
 from coco.alignment.tables import link_table
 from coco.lexicon.lexemes import lexeme_table
-from coco.space import export, nearest, queries, reviewing, search, storage, translation
+from coco.space import export, meaning, nearest, queries, reviewing, search, storage, translation
 from coco.space.trained import Trained
 
 
@@ -20,6 +20,7 @@ class Space(Trained):
     translate = translation.translate
     lexicon = translation.lexicon
     neighbours = nearest.neighbours
+    nearest_meanings = meaning.nearest_meanings
     roundtrip = nearest.roundtrip
     nearest = nearest.nearest
     review = reviewing.review
