@@ -1,6 +1,7 @@
 """The word aligner, on two editions: a first pass finds each edition's stems, and a second the links."""
 
 from collections.abc import Iterable, Iterator
+from threading import Semaphore
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array
@@ -9,10 +10,12 @@ from coco.alignment.batches import batches, lay_out
 from coco.alignment.model import Candidates, align_batch
 from coco.alignment.stems import Stemmed, learn_stems, stemmed
 from coco.corpus.edition import Edition
+from coco.plumbing.limits import threads_within_memory
 from coco.plumbing.parallel import thread_map
 
 ROUNDS = 3
 _STEM_BATCHES = 2  # of a long corpus, which are enough to learn its stems from
+_AT_ONCE = Semaphore(threads_within_memory(750_000_000))  # batches, however many editions are being aligned
 
 
 def candidates(
@@ -20,7 +23,12 @@ def candidates(
 ) -> Iterator[Candidates]:
     """The possible links, for one batch of sentences at a time, and for at `most` so many batches."""
     chosen = batches(source.offsets, target.offsets)[:most]
-    return thread_map(lambda pieces: align_batch(lay_out(pieces), source, target, rounds), chosen)
+
+    def align(pieces: np.ndarray) -> Candidates:
+        with _AT_ONCE:
+            return align_batch(lay_out(pieces), source, target, rounds)
+
+    return thread_map(align, chosen)
 
 
 def first_pass(source: Stemmed, target: Stemmed) -> csr_array:

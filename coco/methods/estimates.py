@@ -3,6 +3,7 @@
 import numpy as np
 
 from coco.corpus.corpus import Corpus
+from coco.plumbing.limits import threads_within_memory
 from coco.plumbing.parallel import thread_count
 
 LONG = 30_000_000  # tokens; a smaller corpus trains in a few minutes, and in memory
@@ -82,5 +83,6 @@ def _consensus_work(corpus: Corpus, dimensions: int) -> int:
     tokens = max((len(part.tokens) for part in parts), default=0)
     words = max((len(part.vocabulary) for part in parts), default=0)
     panel = _FITTING * min(len(parts), _PANEL) * tokens * rows // max(len(corpus), 1)
-    aligning, fitting = min(_ALIGNING * tokens, _BATCH), 16 * dimensions * (rows + words)
-    return panel + _FITTING * tokens + min(thread_count(), len(parts)) * max(aligning, fitting)
+    aligning = threads_within_memory(_BATCH) * min(_ALIGNING * tokens, _BATCH)
+    fitting = min(thread_count(), len(parts)) * 16 * dimensions * (rows + words)
+    return panel + _FITTING * tokens + max(aligning, fitting)

@@ -7,6 +7,12 @@ from pathlib import Path
 import psutil
 
 from coco.plumbing.errors import CocoError
+from coco.plumbing.parallel import thread_count
+
+
+def threads_within_memory(each: int) -> int:
+    """How many threads may hold `each` bytes at once, within a quarter of the machine's memory."""
+    return max(1, min(thread_count(), psutil.virtual_memory().total // (4 * each)))
 
 
 def require_memory(needed: float, job: str, advice: str) -> None:
