@@ -16,11 +16,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from english_lemmas import english_lemmas
 from scipy.optimize import minimize
 from scipy.special import expit
 
 import coco
-from english_lemmas import english_lemmas
 from coco.alignment.links import Links
 from coco.corpus.languages import default_edition, language_of
 from coco.lexicon import networks
@@ -56,7 +56,7 @@ def fit(name: str, evidence: np.ndarray, loss: Loss, units: int, penalty: float)
 
     start = np.random.default_rng(0).normal(0, 0.1, (inputs.shape[1] + 1) * units + 1)
     hidden, output = layers(
-        minimize(objective, start, jac=True, method="L-BFGS-B", options={"maxiter": 150}).x
+        minimize(objective, start, jac=True, method="L-BFGS-B", options={"maxiter": 200}).x
     )
     hidden[:-1] /= spread[:, None]
     hidden[-1] -= mean @ hidden[:-1]
@@ -87,7 +87,7 @@ def fit_choice(examples: list[Examples], groups: list[np.ndarray]) -> None:
             1 / total[group] - right / listed[group]
         )
 
-    fit("headword", evidence, softmax, 40, 8e-4)
+    fit("headword", evidence, softmax, 48, 6e-4)
 
 
 def b_cubed(lemma: np.ndarray, home: np.ndarray) -> float:
@@ -122,7 +122,10 @@ def fit_pairs(links: Links, lemmas: dict[str, pd.DataFrame], held_out: bool) -> 
         ]
     fit_same_word([found for edition in lemmas for found in examples[edition]])
     for edition, lemma in numbers.items():
-        part, profiles = links.corpus[edition], by_pivot_lexeme(foreign_profiles(links, edition), pivot_forms(links)["home"])
+        part, profiles = (
+            links.corpus[edition],
+            by_pivot_lexeme(foreign_profiles(links, edition), pivot_forms(links)["home"]),
+        )
         pairs = candidate_pairs(spellings_of(part.words), strongest_partners(profiles), part.counts)
         examples[edition].append(pair_examples(pairs, lemma, 30_000))
     for without in [*(lemmas if held_out else []), None]:
@@ -142,7 +145,7 @@ def fit_headwords(listed: list[tuple[Links, str, set[str]]], held_out: bool) -> 
         right = np.array([word in words for word in part.words])
         share = np.bincount(home, right)[home] / np.bincount(home)[home]
         mixed = (share > 0) & (share < 1)
-        weight = np.log(np.bincount(home, part.counts)[home[mixed]]) ** 2 / np.sqrt(mixed.sum())
+        weight = np.log(np.bincount(home, part.counts)[home[mixed]]) ** 2 / mixed.sum() ** 0.25
         weight /= np.bincount(home, right)[home[mixed]]  # some dictionaries list inflections too
         examples.append((evidence[mixed], right[mixed], weight))
         groups.append(home[mixed])
@@ -162,7 +165,9 @@ def fit_headwords(listed: list[tuple[Links, str, set[str]]], held_out: bool) -> 
 def fit_all(links: Links, demo: Links, folder: Path, held_out: bool) -> None:
     lemmas = {path.name[7:-7]: read(path) for path in sorted(folder.glob("lemmas-*.tsv.gz"))}
     english = default_edition(links.corpus.editions)
-    lemmas[english] = pd.DataFrame(english_lemmas(links.corpus[english].words).items(), columns=["form", "lemma"])
+    lemmas[english] = pd.DataFrame(
+        english_lemmas(links.corpus[english].words).items(), columns=["form", "lemma"]
+    )
     words = {
         language_of(str(e)): set(rows.translation)
         for e, rows in read(folder / "dictionary.tsv").groupby("edition")

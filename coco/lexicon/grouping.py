@@ -8,7 +8,8 @@ from coco.lexicon.pairs import Partners, cosine, cosines, strongest_partners
 
 _UNSEEN = 0.2  # how far pairs that were never candidates count against joining two groups
 _UNLIKE = 0.25  # common forms whose links have a lower cosine are different words; rare ones get leeway
-_REGULAR = 0.75  # but spelling alone joins those that are this sure
+_REGULAR = 0.75  # and so do pairs that are this sure, such as `ask` and `asked`
+_SAME = 0.6  # the cosine of links that can make up for doubtful spelling
 _ATTESTED = 8  # occurrences from which links are trusted over spelling
 
 
@@ -47,8 +48,9 @@ def join_irregular(
     forms = np.flatnonzero(np.isin(home, ends))
     members = csr_array((np.ones(len(forms), np.float32), (home[forms], forms)), (len(home), len(home)))
     by_lexeme, by_form = (strongest_partners(members @ profile) for profile in profiles)
-    agreement = (2 * cosines(by_lexeme, ends) - cosines(by_form, ends)) * np.sqrt(spelling)
-    return group(ends, agreement.clip(0, 1), by_lexeme, totals, least=0.75)[home]
+    alike = cosines(by_lexeme, ends)
+    agreement = (2 * alike - cosines(by_form, ends)) * np.sqrt(spelling) * (alike > _SAME)
+    return group(ends, agreement.clip(0, 1), by_lexeme, totals, least=0.6)[home]
 
 
 @numba.njit(cache=True, nogil=True)
@@ -82,7 +84,8 @@ def _merge(
             if total / seen * (seen / (size[small] * size[large])) ** _UNSEEN < bar:
                 continue
             one, two = first[small], first[large]
-            if bar < _REGULAR and cosine(partners, one, two) < min(least_cosine[one], least_cosine[two]):
+            needed = min(least_cosine[one], least_cosine[two]) / (5 if bar >= _REGULAR else 1)
+            if cosine(partners, one, two) < needed:
                 continue
             for _ in range(size[small]):
                 home[form], form = large, following[form]

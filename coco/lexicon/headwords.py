@@ -8,7 +8,7 @@ import numba
 import numpy as np
 
 from coco.corpus.edition import Edition
-from coco.lexicon.pairs import Pairs, Spellings
+from coco.lexicon.pairs import Pairs, Spellings, edges
 
 _EDGES = (-1, -3, 2)  # the last letter, the last three, and the first two
 _GOVERNORS = 150  # the commonest words, among which are those that call for a case or a mood
@@ -27,9 +27,12 @@ def headword_evidence(
     ends, affixes = pairs.forms[:, within], pairs.affixes[:, within]
     compared = np.bincount(ends.ravel(), minlength=forms) + 1
     contained = np.bincount(ends[affixes == 0], minlength=forms) / compared
-    signs = np.array([np.log(counts), length / 10, contained, pivot_affixes, *_company(part, spellings)])
+    typical = np.bincount(ends.ravel(), np.tile(pairs.overlap[within], 2), forms) / compared
+    signs = np.array(
+        [np.log(counts), length / 10, contained, typical, pivot_affixes, *_company(part, spellings)]
+    )
     signs -= [np.bincount(home, sign, forms)[home] / size for sign in signs]
-    columns = [np.log(size), np.log(counts), *signs]
+    columns = [np.log(size), np.log(counts), np.log(compared / size), *signs]
     for sign in (signs[0], -signs[1]):
         most = np.zeros(forms)
         np.maximum.at(most, home, sign)
@@ -38,7 +41,7 @@ def headword_evidence(
     weight = 1 - 1 / size
     weighted = signs * weight
     for edge in _EDGES:
-        alike = _edges(spellings, edge)
+        alike = edges(spellings, edge)
         total = np.bincount(alike, weight) + 3
         columns += [(np.bincount(alike, sign) / total)[alike] for sign in weighted]
         columns.append(np.log(total / (weight.sum() + 3))[alike])
@@ -76,7 +79,7 @@ def _company(part: Edition, spellings: Spellings) -> list[np.ndarray]:
     tokens, forms = part.tokens, len(part.counts)
     signs = [5 * np.bincount(tokens[part.offsets[:-1][part.lengths > 0]], minlength=forms)]
     commonness = np.log(part.counts) - np.average(np.log(part.counts), weights=part.counts)
-    ending = _edges(spellings, -1)
+    ending = edges(spellings, -1)
     for own, beside in ((tokens[1:], tokens[:-1]), (tokens[:-1], tokens[1:])):
         cell = ending[own] * _GOVERNORS + np.minimum(beside, _GOVERNORS - 1)
         met = np.bincount(cell, minlength=(ending.max() + 1) * _GOVERNORS).reshape(-1, _GOVERNORS)
@@ -84,14 +87,3 @@ def _company(part: Edition, spellings: Spellings) -> list[np.ndarray]:
         governed = np.log((met + 2) / (expected + 2)).clip(0).ravel()
         signs += [np.bincount(own, commonness[beside], forms), np.bincount(own, 3 * governed[cell], forms)]
     return [sign / (part.counts + 1) for sign in signs]
-
-
-def _edges(spellings: Spellings, edge: int) -> np.ndarray:
-    """A number for each form's first `edge` letters, or its last if `edge` is negative."""
-    starts, ends = spellings.offsets[:-1], spellings.offsets[1:]
-    code = np.zeros(len(starts), np.int64)
-    for step in range(abs(edge)):
-        place = starts + step if edge > 0 else ends - 1 - step
-        letter = np.where(step < ends - starts, spellings.letters.take(place, mode="clip") + 1, 0)
-        code = code * (len(spellings.bits) + 1) + letter
-    return np.unique(code, return_inverse=True)[1]

@@ -12,10 +12,19 @@ from coco.corpus.languages import language_of
 from coco.lexicon.grouping import group, join_irregular
 from coco.lexicon.headwords import headword_evidence
 from coco.lexicon.networks import log_odds
-from coco.lexicon.pairs import Pairs, Spellings, candidate_pairs, spellings_of, strongest_partners
+from coco.lexicon.pairs import (
+    SUPPORT,
+    USUAL,
+    Pairs,
+    Spellings,
+    candidate_pairs,
+    edges,
+    spellings_of,
+    strongest_partners,
+)
 from coco.plumbing.derived import Arrays
 
-_LEAST = 0.42  # the mean probability of being one word at which two groups of forms are joined
+_LEAST = 0.53  # the mean probability of being one word at which two groups of forms are joined
 _SHARED = 60  # forms linked to one pivot word, at which its weight is halved
 
 
@@ -24,13 +33,15 @@ class Lexemes(NamedTuple):
 
     of_form: np.ndarray  # the lexeme of each word of `Edition.vocabulary`
     headwords: list[str]  # spelt as tokens are; no two are the same
+    citation: np.ndarray  # for each form, the log odds that a dictionary would list it rather than another
 
 
 def lexemes_of(links: Links, edition: str) -> Lexemes:
     """The edition's lexemes. Each headword is one of its lexeme's forms."""
     edition = links.corpus.edition(edition)
     found = links.derived.get("lexemes", edition, lambda: _learn(links, edition))
-    return Lexemes(found["of_form"], links.corpus[edition].vocabulary.take(found["headwords"]).to_pylist())
+    headwords = links.corpus[edition].vocabulary.take(found["headwords"]).to_pylist()
+    return Lexemes(found["of_form"], headwords, found["citation"])
 
 
 def lexeme_table(links: Links, edition: str) -> pd.DataFrame:
@@ -43,14 +54,15 @@ def lexeme_table(links: Links, edition: str) -> pd.DataFrame:
 def _learn(links: Links, edition: str) -> Arrays:
     part = links.corpus[edition]
     if not len(part.tokens):
-        return {"of_form": np.zeros(0, np.int32), "headwords": np.zeros(0, np.int32)}
+        return dict.fromkeys(["of_form", "headwords", "citation"], np.zeros(0, np.int32))
     home, evidence = groups_and_evidence(links, edition)
-    order = np.lexsort((-log_odds("headword", evidence), home))
+    citation = log_odds("headword", evidence) + np.log(part.counts, dtype=np.float32) / 2  # settles near ties
+    order = np.lexsort((-citation, home))
     headwords = order[np.diff(home[order], prepend=-1) > 0]
     headwords = headwords[np.lexsort((headwords, -np.bincount(home, part.counts)[home[headwords]]))]
     number = np.zeros(len(home), np.int32)
     number[home[headwords]] = np.arange(len(headwords))
-    return {"of_form": number[home], "headwords": headwords.astype(np.int32)}
+    return {"of_form": number[home], "headwords": headwords.astype(np.int32), "citation": citation}
 
 
 def groups_and_evidence(links: Links, edition: str) -> tuple[np.ndarray, np.ndarray]:
@@ -68,12 +80,14 @@ def _groups(
     by_lexeme = by_pivot_lexeme(by_form, pivot_home)
     partners = strongest_partners(by_lexeme)
     pairs = candidate_pairs(spellings, partners, counts)
-    chance = expit(log_odds("pair", pairs.evidence))
+    chance, alike = expit(log_odds("pair", pairs.evidence)), pairs.overlap >= 0.6
+    chance[~alike & (pairs.evidence[:, SUPPORT] < 1)] = 0  # links alone would join synonyms
     # Where words inflect at the front too, paradigms are vast, and any two forms of one are further apart.
     initials = spellings.letters.take(spellings.offsets[pairs.forms[:, chance > 0.5]], mode="clip")
     prefixing = np.count_nonzero(initials[0] != initials[1]) / (initials.shape[1] + 100)
-    home = group(pairs.forms, chance, partners, counts, least * (1 - min(prefixing, 0.35)))
-    near = (chance > 0.2) & (pairs.overlap > 0.5)
+    home = group(pairs.forms, chance, partners, counts, least * (1 - min(prefixing, 0.4)))
+    near = alike & (chance > 0.2) & (np.ptp(np.diff(spellings.offsets)[pairs.forms], axis=0) <= 2)
+    near &= pairs.evidence[:, USUAL] > 0.5
     return join_irregular(home, pairs.forms[:, near], chance[near], [by_lexeme, by_form], counts), pairs
 
 
@@ -100,7 +114,7 @@ def by_pivot_lexeme(profiles: csr_array, home: np.ndarray) -> csr_array:
 def pivot_forms(links: Links) -> Arrays:
     """A generous grouping of the pivots' forms, and how much longer each is than its group's mean.
 
-    Each pivot is grouped by its links to the others, so they take turns to improve.
+    Each pivot is grouped by its links to the others, so they take turns to improve on their first letters.
     """
 
     def learn() -> Arrays:
@@ -108,7 +122,8 @@ def pivot_forms(links: Links) -> Arrays:
         spellings = [spellings_of(part.words) for part in parts]
         profiles = [foreign_profiles(links, pivot) for pivot in links.pivots]
         length = np.concatenate([np.diff(own.offsets) for own in spellings])
-        home, firsts = np.arange(len(length)), np.cumsum([0, *(len(part.words) for part in parts)])
+        firsts = np.cumsum([0, *(len(part.words) for part in parts)])
+        home = np.concatenate([first + edges(own, 5) for first, own in zip(firsts, spellings, strict=False)])
         for turn in [*range(len(parts))] * 2:
             found, _ = _groups(spellings[turn], parts[turn].counts, profiles[turn], home, _LEAST / 2)
             home[firsts[turn] : firsts[turn + 1]] = firsts[turn] + found

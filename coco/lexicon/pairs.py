@@ -39,6 +39,8 @@ EVIDENCE = (
     "the best cosine that the commoner form has",
     "how usual it is in this edition to inflect the ends that differ",
 )
+SUPPORT = EVIDENCE.index("log support for exchanging these affixes")
+USUAL = EVIDENCE.index("how usual it is in this edition to inflect the ends that differ")
 
 
 class Spellings(NamedTuple):
@@ -62,7 +64,7 @@ class Partners(NamedTuple):
 class Pairs(NamedTuple):
     forms: np.ndarray  # 2 × pairs: the rarer form, then the commoner
     affixes: np.ndarray  # 2 × pairs: a hash of what each has around the stem; 0 for nothing
-    overlap: np.ndarray  # the share of the longer form's letters that both have, in order
+    overlap: np.ndarray  # the share of the shorter form's letters that both have, in order
     evidence: np.ndarray  # pairs × EVIDENCE
 
 
@@ -80,6 +82,17 @@ def spellings_of(words: list[str]) -> Spellings:
     return Spellings(letters, np.append(0, ends - np.arange(len(ends))), bits, alphabetical)
 
 
+def edges(spellings: Spellings, edge: int) -> np.ndarray:
+    """A number for each form's first `edge` letters, or its last if `edge` is negative."""
+    starts, ends = spellings.offsets[:-1], spellings.offsets[1:]
+    code = np.zeros(len(starts), np.int64)
+    for step in range(abs(edge)):
+        place = starts + step if edge > 0 else ends - 1 - step
+        letter = np.where(step < ends - starts, spellings.letters.take(place, mode="clip") + 1, 0)
+        code = code * (len(spellings.bits) + 1) + letter
+    return np.unique(code, return_inverse=True)[1]
+
+
 def candidate_pairs(spellings: Spellings, partners: Partners, counts: np.ndarray) -> Pairs:
     """Forms with a stem in common that are linked to the same pivot word or are near in the alphabet.
 
@@ -88,7 +101,7 @@ def candidate_pairs(spellings: Spellings, partners: Partners, counts: np.ndarray
     found, alike = _candidates(*spellings, *partners, int(partners.words.max(initial=0)) + 1)
     evidence, affixes = _evidence(*spellings[:3], found, alike, np.log(counts))
     forms = found.T[:2].copy()
-    return Pairs(forms, affixes, found[:, 5] / np.maximum(*np.diff(spellings.offsets)[forms]), evidence)
+    return Pairs(forms, affixes, found[:, 5] / np.minimum(*np.diff(spellings.offsets)[forms]), evidence)
 
 
 def strongest_partners(profiles: csr_array) -> Partners:

@@ -87,5 +87,8 @@ def test_the_overlap_of_two_forms_is_their_longest_common_subsequence():
     partners = strongest_partners(csr_array(rng.random((len(words), 12))))
     pairs = candidate_pairs(spellings_of(words), partners, np.ones(len(words)))
     assert len(pairs.overlap) > 500
-    expected = [LCSseq.normalized_similarity(words[one], words[two]) for one, two in pairs.forms.T]
+    expected = [
+        LCSseq.similarity(words[one], words[two]) / min(len(words[one]), len(words[two]))
+        for one, two in pairs.forms.T
+    ]
     assert pairs.overlap == pytest.approx(expected)
