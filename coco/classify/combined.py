@@ -15,7 +15,7 @@ from coco.methods.training import train
 
 def combined(task: Task) -> Fit:
     """The mean of the two models' calibrated scores. A consensus space is trained unless one was given."""
-    bags = joint(task)
+    bags = joint(task, selective=True)
     corpus, space = task.corpus.select(bags.scorer.editions), task.space
     if space is None or space.method != "consensus":
         space = train(corpus, "consensus", task.seed)

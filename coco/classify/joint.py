@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import entr
 
 from coco.classify.examples import Examples
 from coco.classify.features import learn_features
@@ -19,7 +20,7 @@ from coco.classify.tuning import Tuner
 from coco.corpus.edition import Edition
 from coco.methods.joint.objective import Logistic, Objective, Pairs, label_matrix
 from coco.methods.joint.solvers import adagrad, choose_solver, conjugate_gradients
-from coco.plumbing.errors import require_at_least
+from coco.plumbing.errors import CocoError, require_at_least
 from coco.plumbing.limits import require_memory
 from coco.plumbing.parallel import thread_map
 from coco.plumbing.progress import track
@@ -34,6 +35,7 @@ _MOST_STEPS = 500  # of conjugate gradients
 _START = {"l2": (0.3, 0.3), "l1": (0.03, 1.0), "ns": (0.003, 10.0)}
 _START_ON_COUNTS = {"l2": (0.015, 6.0), "l1": (0.005, 3.0), "ns": (0.002, 2.0)}
 _SOURCE_PENALTY = 0.04  # μ_source times the number of documents
+_LEAST_TELLING = 0.02
 _FACTORS = {"mu_source": (1 / 8, 8), "mu": (1 / 3, 3), "mu_target": (1 / 3, 3)}
 
 
@@ -49,16 +51,22 @@ def joint(
     iterations: int | None = None,
     margin: float = 1.0,
     negatives: int = 10,
+    selective: bool = False,
 ) -> Fit:
-    """Any of the three μ and `iterations` that is None is tuned."""
+    """Any of the three μ and `iterations` that is None is tuned.
+
+    With `selective`, a source feature is penalised less the better it tells the labels apart.
+    """
     require_at_least(1, iterations=iterations)
     require_at_least(1e-12, mu=mu)  # without it, the targets learn nothing
     solver, labels = choose_solver(regularizer, solver), len(task.examples.classes)
+    if selective and solver != "cg":
+        raise CocoError("selective needs the l2 regularizer and the cg solver.")
     editions, dimensions = task.translations(), labels if dimensions is None else dimensions
     groups = _groups(editions, task.corpus[task.source], dimensions)
     v = label_matrix(dimensions, labels, task.seed)
     home, source = learn_features(task.corpus[task.source], features, task.examples.texts)
-    trainer = _Trainer(regularizer, solver, v, margin, negatives, iterations, task.seed)
+    trainer = _Trainer(regularizer, solver, v, margin, negatives, iterations, selective, task.seed)
 
     fullest = sorted(editions.values(), key=lambda part: -np.count_nonzero(part.lengths))
     sample = [learn_features(part, features)[1] for part in fullest[:_TUNING_TARGETS]]
@@ -98,7 +106,18 @@ def joint(
     scorer = BagScorer({name: found for name, found, _ in fitted}, {name: rows for name, _, rows in fitted})
     fixed = {"regularizer": regularizer, "features": features, "dimensions": len(v), "solver": solver}
     noise = {"margin": margin, "negatives": negatives} if regularizer == "ns" else {}
-    return Fit(scorer, np.zeros(labels), tuner, fixed | noise, refit)
+    return Fit(
+        scorer, np.zeros(labels), tuner, fixed | noise | ({"selective": True} if selective else {}), refit
+    )
+
+
+def _telling(loss: Logistic) -> np.ndarray:
+    """How unevenly each feature is spread over the labels, by entropy; 1 on average over the texts."""
+    sizes = loss.truth.sum(axis=0).clip(1)
+    rates = loss.documents.sign().T @ loss.truth / sizes + 1 / sizes.mean()
+    spread = entr(rates / rates.sum(axis=1, keepdims=True)).sum(axis=1) / np.log(len(sizes))
+    telling, mass = 1 - spread + _LEAST_TELLING, loss.documents.power(2).sum(axis=0)
+    return telling / np.average(telling, weights=mass + 1e-12)
 
 
 def _groups(targets: dict[str, Edition], source: Edition, dimensions: int) -> list[np.ndarray]:
@@ -123,12 +142,14 @@ class _Trainer:
     margin: float
     negatives: int
     iterations: int | None
+    selective: bool
     seed: int
 
     def objective(self, pairs: Pairs, loss: Logistic, settings: dict[str, Any], targets: int) -> Objective:
         """The objective in which the targets of `pairs` pull on P as hard as that many `targets` would."""
         share = targets / (len(pairs.bags) - 1)
-        weights = share * settings["mu"], settings["mu_source"], share * settings["mu_target"]
+        mu_source = settings["mu_source"] / (_telling(loss) if self.selective else 1)
+        weights = share * settings["mu"], mu_source, share * settings["mu_target"]
         return Objective(pairs, loss, self.regularizer, *weights, self.margin, self.negatives)
 
     def solve(self, objective: Objective, settings: dict[str, Any]) -> np.ndarray:

@@ -156,14 +156,18 @@ class Objective:
     loss: Loss
     regularizer: str
     mu: float
-    mu_source: float
+    mu_source: float | np.ndarray  # conjugate gradients also take one for each source word
     mu_target: float
     margin: float = 1.0
     negatives: int = 10
 
     def __post_init__(self) -> None:
         require_at_least(
-            0, mu=self.mu, mu_source=self.mu_source, mu_target=self.mu_target, margin=self.margin
+            0,
+            mu=self.mu,
+            mu_source=float(np.min(self.mu_source)),
+            mu_target=self.mu_target,
+            margin=self.margin,
         )
         require_at_least(1, negatives=self.negatives)
 
@@ -183,7 +187,7 @@ class Objective:
     def decay(self) -> np.ndarray:
         """μ_source or μ_target for each row, as a column."""
         decay = np.full((self.pairs.spans[-1].stop, 1), self.mu_target, np.float32)
-        decay[self.pairs.spans[0]] = self.mu_source
+        decay[self.pairs.spans[0], 0] = self.mu_source
         return decay
 
     def __call__(self, vectors: np.ndarray, seed: int = 0) -> tuple[float, np.ndarray]:
