@@ -8,9 +8,12 @@ from coco import CocoError, Space
 from coco.explore.examples import foreign_edition
 from coco.explore.places import place_of
 from coco.explore.related import related_words
+from coco.space.meaning import nearest_meanings
 from ui import tag
+from ui.inputs import Unknown, offers
 from ui.sentences import sampling_note
 
+EXAMPLES = ["water", "bread", "king", "forgive", "shepherd", "holy spirit", "fear"]
 ANSWERS = 5
 UNGROUPED = 24  # more cards than this are grouped by language family
 
@@ -60,6 +63,34 @@ def alternatives(options: pd.DataFrame, chosen: str) -> ui.Html:
     return tag("div", "row", tag("span", "quiet small", "Rendered as"), *chips)
 
 
+def show_answers(space: Space, word: str, source: str, editions: list[str]) -> None:
+    best = ui.ask(Space.translate, word, source, editions, 1)
+    if best.empty:
+        raise CocoError("These editions have no words in the space.")
+    answered = best.edition[best.shared > 0].tolist() or best.edition.tolist()
+    target = ui.recall("to") if ui.recall("to") in set(best.edition) else foreign_edition(answered, source)
+    options = ui.ask(Space.translate, word, source, target, ANSWERS)
+    picked = options[(options.word == ui.recall("as")) & (options.word != "")]
+    chosen = (options if picked.empty else picked).iloc[0]
+
+    cards, sentences = st.columns([11, 9], gap="medium")
+    with cards:
+        ui.panel(all_cards(best, target), "cards")
+        if related := ui.ask(related_words, word, source):
+            ui.panel(tag("div", "row", tag("span", "quiet", "Related words"), *ui.chips(related)), "related")
+        sampling_note(word, source, len(editions))
+        ui.downloads(lambda: space.translate(word, source, editions, ANSWERS), "translations")
+    with sentences:
+        if chosen.share or chosen.shared:
+            translation = chosen.forms[0] if chosen.word else ""
+            ui.evidence_panel(
+                word, source, translation, target, alternatives(options, chosen.word), title=chosen.word
+            )
+        else:
+            guess = f" “{chosen.word}” is only the nearest word in the space." if chosen.word else ""
+            ui.notice(f"{ui.edition_label(target)} has none of the sentences with “{word}”.{guess}")
+
+
 ui.header(
     "One meaning everywhere",
     "Each card is one edition's word for yours, and the longer its bar, the surer Coco is."
@@ -67,34 +98,17 @@ ui.header(
 )
 space = ui.space()
 columns = st.columns(3)
-word, source = ui.word_query(
-    space, ["water", "bread", "king", "forgive", "shepherd", "holy spirit", "fear"], columns
-)
-with columns[2]:
-    editions = ui.editions_picker(space, "Into", skip=source)
-
-best = ui.ask(Space.translate, word, source, editions, 1)
-if best.empty:
-    raise CocoError("These editions have no words in the space.")
-answered = best.edition[best.shared > 0].tolist() or best.edition.tolist()
-target = ui.recall("to") if ui.recall("to") in set(best.edition) else foreign_edition(answered, source)
-options = ui.ask(Space.translate, word, source, target, ANSWERS)
-picked = options[(options.word == ui.recall("as")) & (options.word != "")]
-chosen = (options if picked.empty else picked).iloc[0]
-
-cards, sentences = st.columns([11, 9], gap="medium")
-with cards:
-    ui.panel(all_cards(best, target), "cards")
-    if related := ui.ask(related_words, word, source):
-        ui.panel(tag("div", "row", tag("span", "quiet", "Related words"), *ui.chips(related)), "related")
-    sampling_note(word, source, len(editions))
-    ui.downloads(lambda: space.translate(word, source, editions, ANSWERS), "translations")
-with sentences:
-    if chosen.share or chosen.shared:
-        translation = chosen.forms[0] if chosen.word else ""
-        ui.evidence_panel(
-            word, source, translation, target, alternatives(options, chosen.word), title=chosen.word
-        )
-    else:
-        guess = f" “{chosen.word}” is only the nearest word in the space." if chosen.word else ""
-        ui.notice(f"{ui.edition_label(target)} has none of the sentences with “{word}”.{guess}")
+try:
+    word, source = ui.word_query(space, EXAMPLES, columns)
+except Unknown as unknown:
+    if not (meanings := ui.ask(nearest_meanings, unknown.word, unknown.source)):
+        raise
+    ui.notice(
+        f"{unknown} These are the nearest meanings that it has. They are no translations of it.", "warning"
+    )
+    ui.panel(tag("div", "row", tag("span", "quiet", "Nearest meanings"), *ui.chips(meanings)), "meanings")
+    offers(unknown.offers, unknown.close)
+else:
+    with columns[2]:
+        editions = ui.editions_picker(space, "Into", skip=source)
+    show_answers(space, word, source, editions)

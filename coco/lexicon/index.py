@@ -84,29 +84,35 @@ class Index:
         return starts
 
     @cached_property
-    def bigrams(self) -> csr_array:
-        """Lexemes × lexemes: how often the second follows the first."""
-        part, size = self.part, len(self.counts)
+    def _bigrams(self) -> tuple[np.ndarray, np.ndarray]:
+        """The pairs of lexemes that stand side by side, as first × lexemes + second, and their counts."""
+        part = self.part
         rows = np.arange(0, len(part.offsets) - 1, len(part.tokens) // _BIGRAM_TOKENS + 1)
         tokens, offsets = gather(part.tokens, part.offsets, rows)
-        lexemes, opens = self.lexemes.of_form[tokens], np.zeros(len(tokens) + 1, bool)
+        lexemes, opens = self.lexemes.of_form[tokens].astype(np.int64), np.zeros(len(tokens) + 1, bool)
         opens[offsets] = True
-        second = np.flatnonzero(~opens)
-        return csr_array(
-            (np.ones(len(second), np.int32), (lexemes[second - 1], lexemes[second])), (size, size)
-        )
+        return np.unique((lexemes[:-1] * len(self.counts) + lexemes[1:])[~opens[1:-1]], return_counts=True)
+
+    def bigram_counts(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """How often each `second` lexeme follows each `first`."""
+        (pairs, counts), wanted = self._bigrams, first.astype(np.int64) * len(self.counts) + second
+        at = np.searchsorted(pairs, wanted).clip(max=len(pairs) - 1)
+        return counts[at] * (pairs[at] == wanted)
 
     @cached_property
     def bigram_totals(self) -> np.ndarray:
-        """2 × lexemes: how often each is the first of `bigrams`, and how often the second."""
-        return np.array([self.bigrams.sum(axis=1), self.bigrams.sum(axis=0)])
+        """2 × lexemes: how often each is the first of a pair, and how often the second."""
+        (pairs, counts), size = self._bigrams, len(self.counts)
+        return np.array([np.bincount(side, counts, size) for side in np.divmod(pairs, size)])
 
     @cached_property
     def varied(self) -> np.ndarray:
         """2 × lexemes: whether all kinds of words follow each, as they do an article, and precede it."""
-        following = np.diff(self.bigrams.indptr)
-        preceding = np.bincount(self.bigrams.indices, minlength=len(following))
-        return np.array([following, preceding]) >= max(_OPEN * np.count_nonzero(following), 10)
+        size = len(self.counts)
+        neighbours = np.array(
+            [np.bincount(side, minlength=size) for side in np.divmod(self._bigrams[0], size)]
+        )
+        return neighbours >= max(_OPEN * np.count_nonzero(neighbours[0]), 10)
 
 
 def _inverted(values: np.ndarray, size: int) -> csc_array:
@@ -132,7 +138,7 @@ def prepare(links: Links, editions: Iterable[str]) -> None:
 
     def read(edition: str) -> None:
         index = index_of(links, edition)
-        _ = index.counts, index.varied, index.part.text
+        _ = index.counts, index.part.text
 
     if len(new) > 1:
         links.prepare(new)

@@ -78,7 +78,7 @@ def _grow(
     if not len(grown):
         return grown, grown
     neighbour, edge = neighbour[grown], windows.lexemes[grown, column[grown] + 1 - 2 * side]
-    beside = index.bigrams[(neighbour, edge) if side == 0 else (edge, neighbour)]
+    beside = index.bigram_counts(neighbour, edge) if side == 0 else index.bigram_counts(edge, neighbour)
     elsewhere = (beside + 1) / (index.bigram_totals[1 - side, edge] + 1)
     size = sizes[group[grown]]
     here, single = together[pair[grown]] / size, spans[1, grown] - spans[0, grown] == 1

@@ -10,10 +10,11 @@ from coco.lexicon.entries import entries, rendered
 from coco.lexicon.index import index_of, prepare
 from coco.lexicon.occurrences import SAMPLE, occurring, sample_size, spread
 from coco.lexicon.renderings import citation, forms_at, naming_form, render
-from coco.plumbing.errors import require_at_least
+from coco.plumbing.errors import CocoError, require_at_least
 from coco.space.answers import Terms, answers, scored, without_sentences
 from coco.space.confidence import Columns
-from coco.space.queries import as_text, look_up, phrase_vector
+from coco.space.meaning import nearest_meanings
+from coco.space.queries import Query, as_text, look_up, phrase_vector
 from coco.space.trained import Editions, Trained
 from coco.space.vectors import positions
 
@@ -45,7 +46,7 @@ def translation_columns(space: Trained, word: str, source: str, target: Editions
     """The columns of `translate`, and those that its confidence is made of."""
     require_at_least(1, k=k)
     source, targets = space.edition(source), space.others(source, target)
-    query, found = look_up(space, word, source), occurring(space.links, as_text(word), source)
+    query, found = _known(space, word, source), occurring(space.links, as_text(word), source)
     prepare(space.links, targets)
     sample, total = found.take(spread(len(found.row), SAMPLE)), np.array([len(found.row)])
     apart, rows = times_apart(index_of(space.links, source), sample, total), []
@@ -61,6 +62,16 @@ def translation_columns(space: Trained, word: str, source: str, target: Editions
         else:
             rows += without_sentences(space, source, edition, query.vector, k)
     return scored(rows, apart) | {"guessed": np.full(len(rows), query.guessed)}
+
+
+def _known(space: Trained, word: str, source: str) -> Query:
+    """`look_up`, whose refusal also offers what a teacher knows."""
+    try:
+        return look_up(space, word, source)
+    except CocoError as error:
+        if meanings := nearest_meanings(space, word, source):
+            raise CocoError(f"{error} Its nearest meanings there are: {', '.join(meanings)}.") from None
+        raise
 
 
 def lexicon(space: Trained, source: str, target: str, k: int = 1, min_count: int = 2) -> pd.DataFrame:
