@@ -1,5 +1,6 @@
 from .comparing import side_by_side as side_by_side
 from .concordance import SAMPLE as SAMPLE
+from .concordance import as_written as as_written
 from .concordance import evidence as evidence
 from .concordance import form_counts as form_counts
 from .concordance import highlight as highlight
