@@ -80,14 +80,14 @@ def page_of(table: pd.DataFrame, key: str, size: int = PAGE) -> pd.DataFrame:
 
 def pager(rows: int, key: str, size: int = PAGE) -> None:
     """Page buttons. `key` is the list's name, then a hyphen and whatever its rows depend on."""
-    name = f"page-{key}"
+    page = _page(rows, key, size)
+    name = f"page-{key}-{page}"
 
     def turned() -> None:
         address.remember({_setting(key): f"{st.session_state[name]}-{_owner(key)}"})
 
     if rows > size:
-        st.session_state[name] = _page(rows, key, size)
-        st.pagination(-(-rows // size), key=name, max_visible_pages=5, on_change=turned)
+        st.pagination(-(-rows // size), default=page, key=name, max_visible_pages=5, on_change=turned)
 
 
 def evidence_panel(

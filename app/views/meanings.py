@@ -134,7 +134,7 @@ def show_mergers(word: str, source: str, editions: list[str]) -> None:
 ui.header(
     "Splits and mergers",
     "A language splits a word when it needs several for it, and merges it when one word also covers another"
-    " meaning. Thicker lines stand for more sentences; click a word to read them.",
+    " meaning. Click a word to read its sentences.",
 )
 space = ui.space()
 columns = st.columns([3, 3, 3, 2.4], vertical_alignment="bottom")

@@ -1,15 +1,16 @@
 import re
 from collections.abc import Hashable
+from functools import cache, partial
 
 import pandas as pd
 import streamlit as st
 
 import ui
-from coco import CocoError, Space
+from coco import CocoError, Space, explore
 from coco.corpus.languages import language_name
 from coco.evaluate.roundtrips import roundtrip_detail, roundtrip_scores
+from coco.explore.concordance import as_written
 from coco.explore.figures import heat_map_figure
-from coco.explore.trips import REASONS, explain_roundtrip
 from ui import tag
 from ui.graph import Edge, Node, graph
 from ui.inputs import ALL_UP_TO
@@ -26,7 +27,15 @@ MEASURES = {
 
 def trips(space: Space, word: str, source: str, editions: list[str], k_i: int, k_t: int) -> tuple:
     paths = space.roundtrip(word, source, editions, k_i, k_t)
-    return paths, explain_roundtrip(space, word, source, paths)
+    spelling = cache(partial(as_written, space))
+    tables = paths, explore.explain_roundtrip(space, word, source, paths)
+    return tuple(
+        table.assign(
+            via_written=list(map(spelling, table.via, table.edition)),
+            back_written=[spelling(back, source) for back in table.back],
+        )
+        for table in tables
+    )
 
 
 def draw(paths: pd.DataFrame, word: str, source: str, chosen: str) -> ui.Html:
@@ -38,11 +47,14 @@ def draw(paths: pd.DataFrame, word: str, source: str, chosen: str) -> ui.Html:
         stop = row.edition, row.via
         if stop not in vias:
             caption = f"{language_name(row.edition)} · {row.via_score:.2f}"
-            vias[stop] = Node(row.via, caption, "chosen" * (row.edition == chosen), {"to": row.edition})
+            vias[stop] = Node(
+                row.via_written, caption, "chosen" * (row.edition == chosen), {"to": row.edition}
+            )
             edges.append(Edge(None, stop, 0.2, "" if home[stop] else "bad"))
         if row.success or row.back in backs or len(backs) < IN_GRAPH:
             backs.setdefault(
-                row.back, Node(row.back, "home" if row.success else "", "good" if row.success else "bad")
+                row.back,
+                Node(row.back_written, "home" if row.success else "", "good" if row.success else "bad"),
             )
             edges.append(Edge(stop, row.back, 0.2 / row.back_rank, "" if row.success else "bad"))
     start: dict[Hashable, Node] = {None: Node(word, language_name(source), "good")}
@@ -71,7 +83,9 @@ def one_word(space: Space) -> None:
         everywhere = ui.ask(Space.roundtrip, word, source, None, k_i, k_t).groupby("edition").success.any()
         figures[f"came home through all {len(everywhere):,} editions"] = f"{everywhere.mean():.0%}"
     counts = verdicts.reason[~verdicts.success].value_counts()
-    ui.tiles(figures | {f"failed: {REASONS[reason].lower()}": count for reason, count in counts.items()})
+    ui.tiles(
+        figures | {f"failed: {explore.REASONS[reason].lower()}": count for reason, count in counts.items()}
+    )
 
     match = verdicts[verdicts.edition == ui.recall("to")]
     chosen = (verdicts if match.empty else match).iloc[0]
@@ -92,23 +106,26 @@ def one_word(space: Space) -> None:
                 "button",
                 "item chosen" if row.edition == chosen.edition else "item",
                 ui.edition_tag(row.edition),
-                tag("span", "", ui.word_tag(row.via), tag("span", "quiet", " → "), ui.word_tag(row.back)),
-                tag("span", "badge good" if row.success else "badge", REASONS[row.reason]),
+                tag(
+                    "span",
+                    "",
+                    ui.word_tag(row.via_written),
+                    tag("span", "quiet", " → "),
+                    ui.word_tag(row.back_written),
+                ),
+                tag("span", "badge good" if row.success else "badge", explore.REASONS[row.reason]),
                 go={"to": row.edition},
             )
             for row in verdicts.itertuples()
         ]
-        ui.section(
-            "Every edition",
-            f"The drawing shows {len(shown)} of them. Click one to add it and see why."
-            if len(shown) < len(rows)
-            else "",
-        )
+        ui.section("Every edition", "Click one to see why its trip ended as it did.")
         ui.panel(tag("div", "list scroll trips reveals", *rows), "list")
         ui.downloads(paths, "hops", "Hops")
         ui.downloads(verdicts, "reasons", "Reasons")
     with right:
-        ui.notice(f"{REASONS[chosen.reason]}. {chosen.why}", "success" if chosen.success else "warning")
+        ui.notice(
+            f"{explore.REASONS[chosen.reason]}. {chosen.why}", "success" if chosen.success else "warning"
+        )
         hop = (
             "out"
             if chosen.success
@@ -116,7 +133,13 @@ def one_word(space: Space) -> None:
                 "Hop", {"out": "The way out", "back": "The way back"}, "hop", label_visibility="collapsed"
             )
         )
-        ui.evidence_panel(word if hop == "out" else chosen.back, source, chosen.via, chosen.edition)
+        ui.evidence_panel(
+            word if hop == "out" else chosen.back,
+            source,
+            chosen.via,
+            chosen.edition,
+            title=chosen.via_written,
+        )
 
 
 def word_list(space: Space) -> None:

@@ -4,10 +4,7 @@ import pandas as pd
 import streamlit as st
 
 import ui
-from coco import CocoError, Space
-from coco.explore.examples import foreign_edition
-from coco.explore.places import place_of
-from coco.explore.related import related_words
+from coco import CocoError, Space, explore
 from coco.space.meaning import nearest_meanings
 from ui import tag
 from ui.inputs import Unknown, offers
@@ -39,7 +36,9 @@ def card(row: Any, chosen: bool) -> ui.Html:
 
 
 def all_cards(best: pd.DataFrame, target: str) -> ui.Html:
-    families = best.edition.map(lambda edition: place_of(edition).family if len(best) > UNGROUPED else "")
+    families = best.edition.map(
+        lambda edition: explore.place_of(edition).family if len(best) > UNGROUPED else ""
+    )
     drawn = []
     for family, rows in sorted(best.groupby(families), key=lambda group: -len(group[1])):
         drawn += [tag("div", "family", f"{family} · {len(rows)}")] if family else []
@@ -68,16 +67,21 @@ def show_answers(space: Space, word: str, source: str, editions: list[str]) -> N
     if best.empty:
         raise CocoError("These editions have no words in the space.")
     answered = best.edition[best.shared > 0].tolist() or best.edition.tolist()
-    target = ui.recall("to") if ui.recall("to") in set(best.edition) else foreign_edition(answered, source)
+    target = (
+        ui.recall("to") if ui.recall("to") in set(best.edition) else explore.foreign_edition(answered, source)
+    )
     options = ui.ask(Space.translate, word, source, target, ANSWERS)
+    options = options[
+        (options.shared > 1) | (options.share >= 0.05) | (options.index == 0)
+    ]  # not stray links
     picked = options[(options.word == ui.recall("as")) & (options.word != "")]
     chosen = (options if picked.empty else picked).iloc[0]
 
     cards, sentences = st.columns([11, 9], gap="medium")
     with cards:
-        ui.panel(all_cards(best, target), "cards")
-        if related := ui.ask(related_words, word, source):
+        if related := ui.ask(explore.related_words, word, source):
             ui.panel(tag("div", "row", tag("span", "quiet", "Related words"), *ui.chips(related)), "related")
+        ui.panel(all_cards(best, target), "cards")
         sampling_note(word, source, len(editions))
         ui.downloads(lambda: space.translate(word, source, editions, ANSWERS), "translations")
     with sentences:

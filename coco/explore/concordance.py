@@ -16,6 +16,7 @@ from coco.lexicon.patterns import is_exact
 from coco.lexicon.renderings import Renderings, render, variants
 from coco.lexicon.written import as_tokens, token_spans, written
 from coco.space.space import Space
+from coco.space.vectors import positions
 
 Spans = list[tuple[int, int]]  # the first token of each, and the one after its last
 
@@ -84,6 +85,17 @@ def form_counts(space: Space, word: str | Sequence[str], edition: str) -> pd.Dat
         for starts in variants(index, found.start[lengths == length], length).values():
             rows.append((as_tokens(index, starts[0], length), written(index, starts, length), len(starts)))
     return pd.DataFrame(sorted(rows, key=lambda row: -row[2]), columns=["form", "written", "count"])
+
+
+def as_written(space: Space, form: str, edition: str) -> str:
+    """A form that is spelt as a token, as the edition usually writes it.
+
+    >>> explore.as_written(space, "wasser", "deu")
+    'Wasser'
+    """
+    index = index_of(space.links, edition)
+    forms = positions([form], index.part.vocabulary)
+    return written(index, index.places(forms)) if forms[0] >= 0 else form
 
 
 def _rendered_as(out: Renderings, translation: str | Sequence[str], there: Occurrences) -> np.ndarray:

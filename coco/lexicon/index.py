@@ -47,11 +47,8 @@ class Index:
 
     def headword(self, lexeme: int) -> int:
         """The form that names a lexeme."""
-        return next(
-            form
-            for form in self.forms(lexeme).tolist()
-            if self.spelling(form) == self.lexemes.headwords[lexeme]
-        )
+        forms = self.forms(lexeme)
+        return int(forms[self.lexemes.citation[forms].argmax()])
 
     def spelling(self, form: int) -> str:
         return self.part.vocabulary[form].as_py()

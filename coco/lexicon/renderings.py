@@ -157,16 +157,15 @@ def citation(index: Index, starts: np.ndarray, length: int) -> str:
 
 
 def naming_form(index: Index, starts: np.ndarray) -> int:
-    """The headword of the lexeme at `starts`, unless that form is too seldom among them for it to be chance.
+    """The form that names the lexeme at `starts`: its headword, unless that is too seldom among them.
 
-    Lexemes are learnt, and may hold a stranger: `time` is linked with `fois`, and never with `foi`.
+    Lexemes are learnt, and may hold two words. `liberty` is linked with `Freiheit`, and never with `frei`.
     """
-    forms, uses = np.unique(index.part.tokens[starts], return_counts=True)
-    headword = index.headword(index.lexemes.of_form[forms[0]])
-    expected = index.form_counts[headword] * len(starts) / index.form_counts[forms].sum()
-    if expected < 3 or uses[forms == headword].sum() > expected / 10:
-        return headword
-    return min(forms[4 * uses >= uses.max()].tolist(), key=lambda form: len(index.spelling(form)))
+    found = index.part.tokens[starts]
+    forms = index.forms(index.lexemes.of_form[found[0]])
+    uses, counts = np.bincount(np.searchsorted(forms, found), minlength=len(forms)), index.form_counts[forms]
+    expected = counts * len(starts) / counts.sum()
+    return int(forms[np.argmax(index.lexemes.citation[forms] + 2 * np.log((uses + 0.2) / (expected + 0.2)))])
 
 
 def forms_at(index: Index, starts: np.ndarray, length: int) -> dict[str, int]:

@@ -7,7 +7,7 @@ WEAK = 0.3
 Columns = dict[str, np.ndarray]
 
 # A logistic model of whether a dictionary lists the pair. benchmarks/confidence.py fits and checks it.
-_WEIGHTS = np.array([-3.0, 1.5, 1.3, 3.6, -0.4, 0.2, -3.0, 0.3, 0.43, 3.0, -2.2, -3.4, 0.4])
+_WEIGHTS = np.array([-4.36, 1.77, 1.27, 2.68, -0.32, 0.13, -3.66, 0.3, 0.39, 2.88, -2.23, -3.31, 0.53])
 
 
 def features(answers: Columns) -> np.ndarray:
