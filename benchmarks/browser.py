@@ -56,3 +56,29 @@ def settle(page: Page, seconds: float = 60) -> None:
     idle = """() => document.querySelector('[data-test-script-state="notRunning"] header.page')
         && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')"""
     page.wait_for_function(idle, timeout=1000 * seconds)
+
+
+_FAULTS = r"""() => {
+    const main = document.querySelector('[data-testid="stMain"]'), faults = new Set();
+    if (main.scrollWidth > main.clientWidth) faults.add('the page scrolls sideways');
+    const bar = document.querySelector('[data-testid="stHeaderLogo"]')?.getBoundingClientRect();
+    const title = main.querySelector('h1').getBoundingClientRect();
+    if (bar && title.height && bar.bottom > title.top) faults.add('the logo covers the title');
+    const texts = document.createTreeWalker(main, NodeFilter.SHOW_TEXT), range = document.createRange();
+    while (texts.nextNode()) {
+        const node = texts.currentNode;
+        if (!node.parentElement.checkVisibility() || node.parentElement.closest('svg, textarea')) continue;
+        for (const word of node.data.matchAll(/(?<=^|\s)[\p{sc=Latin}\p{sc=Cyrillic}\d.]{2,13}(?=$|\s)/gu)) {
+            range.setStart(node, word.index);
+            range.setEnd(node, word.index + word[0].length);
+            const lines = new Set([...range.getClientRects()].map((box) => Math.round(box.bottom)));
+            if (lines.size > 1) faults.add(`${word[0]} is broken across lines`);
+        }
+    }
+    return [...faults];
+}"""
+
+
+def layout_faults(page: Page) -> list[str]:
+    """What a narrow window does to the page: sideways scrolling, a covered title, and words cut in two."""
+    return page.evaluate(_FAULTS)

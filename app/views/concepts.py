@@ -15,10 +15,9 @@ CHANCE = 2  # finds; unrelated words share one or two sentences all the time
 FILTERS = ("min_editions", "max_ngram", "variants", "including")
 
 
-def show_concept(space: Space, concepts: Concepts, found: Any, source: str) -> None:
-    members = concepts.members(found.family)
+def show_members(members: pd.DataFrame, source: str) -> str:
+    """Draw a card for each, and return the edition of the chosen one."""
     texts = dict(zip(members.edition, members.text, strict=True))
-    ids = pd.DataFrame({"id": concepts.sentences(found.family)})
     ui.section(f"In {ui.plural(len(members), 'edition')}", "Click a member to read its sentences.")
     target = ui.recall("to") if ui.recall("to") in texts else explore.foreign_edition(list(texts), source)
     cards = [
@@ -33,6 +32,12 @@ def show_concept(space: Space, concepts: Concepts, found: Any, source: str) -> N
     ]
     ui.panel(tag("div", "cards tight scroll", *cards), "members")
     ui.downloads(members, "members")
+    return target
+
+
+def show_sentences(space: Space, concepts: Concepts, found: Any, source: str, target: str) -> None:
+    texts = dict(concepts.members(found.family).to_numpy())
+    ids = pd.DataFrame({"id": concepts.sentences(found.family)})
     ui.section(f"Found {ui.plural(found.times, 'time')}, in {ui.plural(len(ids), 'sentence')}")
 
     def line(edition: str, name: str) -> ui.Html:
@@ -41,7 +46,7 @@ def show_concept(space: Space, concepts: Concepts, found: Any, source: str) -> N
             space.corpus, edition, space.corpus.text(edition, name), marks, "source" * (edition == source)
         )
 
-    shown, key = list(dict.fromkeys([source, target])), f"c{found.concept}"
+    shown, key = list(dict.fromkeys([source, target])), f"concept-{found.concept}"
     pairs = [
         tag("div", "pair", reference(name), *(line(e, name) for e in shown)) for name in page_of(ids, key).id
     ]
@@ -87,12 +92,13 @@ def browse(space: Space, concepts: Concepts, word: str, source: str, filters: di
         more = f"Show {chance.sum()} found only once or twice, perhaps by chance"
         rows.append(tag("button", "item small quiet", more, go={"rare": "yes"}, style="--columns: 1fr"))
     head = tag("div", "item head", *(tag("span", "", title) for title in ("Concept", "Editions", "Found")))
-    left, right = st.columns([2, 3], gap="medium")
+    left, right = st.columns(2, gap="medium")
     with left:
-        ui.panel(tag("div", "list scroll", head, *rows, style="--columns: 1fr 3.2rem 3.2rem"), "concepts")
+        ui.panel(tag("div", "list scroll short", head, *rows, style="--columns: 1fr 3.2rem 3.2rem"), "concepts")
         ui.downloads(lambda: search(10_000).drop(columns="family"), "concepts")
+        target = show_members(concepts.members(chosen.family), source)
     with right, st.container(border=True):
-        show_concept(space, concepts, chosen, source)
+        show_sentences(space, concepts, chosen, source, target)
 
 
 ui.header(

@@ -1,16 +1,19 @@
-// Plays the frames in a .training element. Each label takes the nearest free place above or below its dot.
+// Plays the frames in a .training element. Each label takes the nearest free place beside its group of dots.
 const LINE = 18; // pixels
 
 function draw(root) {
   const frame = JSON.parse(root.dataset.frames)[root.querySelector("input").value];
   const stage = root.querySelector(".stage");
   const [width, height] = [stage.clientWidth, stage.clientHeight];
+  const dots = frame.x.map((x, word) => [10 + x * (width - 20), 2 * LINE + frame.y[word] * (height - 4 * LINE)]);
   const taken = [];
   root.querySelector("output").textContent = frame.caption;
   stage.querySelectorAll("bdi").forEach((label, word) => {
-    const [x, y] = [10 + frame.x[word] * (width - 20), 2 * LINE + frame.y[word] * (height - 4 * LINE)];
+    const [x, y] = dots[word];
     const size = label.offsetWidth;
-    const left = x + size + 8 < width ? x + 8 : Math.max(0, x - size - 8);
+    const near = dots.filter((dot) => Math.hypot(dot[0] - x, dot[1] - y) < 1.5 * LINE).map((dot) => dot[0]);
+    const right = Math.max(...near) + 8;
+    const left = right + size < width ? right : Math.max(0, Math.min(...near) - size - 8);
     const free = (top) =>
       top >= 0 && top <= height - LINE &&
       taken.every((box) => Math.abs(box.top - top) >= LINE || box.left >= left + size + 4 || left >= box.right + 4);

@@ -140,7 +140,7 @@ def show_vectors(texts: dict[str, str]) -> None:
     controls = tag("div", "row", tag("button", "chip", "▶ Play"), tag("input", **slider), tag("output"))
     legend = tag("div", "row small", *(tag("b", colour, name) for name, colour in colours.items()))
     data: dict = {"data-frames": json.dumps(frames)}
-    ui.panel(tag("div", "training", controls, tag("div", "stage", *words), legend, **data), "training")
+    ui.panel(tag("div", "training", controls, legend, tag("div", "stage", *words), **data), "training")
 
 
 def edited_texts() -> dict[str, str]:
