@@ -64,7 +64,10 @@ def _describe(folder: Path, time: float) -> Saved:
         manifest = SPACES.manifest(folder)
         corpus, editions = manifest["corpus"], tuple(entry["name"] for entry in manifest["editions"])
         facts = corpus["sentences"], sum(manifest["files"].values()), corpus["fingerprint"], corpus["credit"]
-        added, notes = tuple(manifest["settings"].get("added", ())), tuple(map(tuple, corpus["notes"]))
+        added, notes = (
+            tuple(manifest["settings"].get("added", ())),
+            tuple(tuple(note[:3]) for note in corpus["notes"]),
+        )
         return Saved(folder.name, folder, time, manifest["method"], editions, *facts, added, notes)
     except CocoError as error:
         return Saved(folder.name, folder, time, problem=str(error))

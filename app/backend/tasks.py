@@ -54,11 +54,11 @@ def inspect_draft(scratch: Path, folder: str, source: str, reading: dict[str, An
     return {name: _records(table) for name, table in check._asdict().items()}
 
 
-def note_lines(notes: Iterable[tuple[str, str, str]]) -> list[str]:
+def note_lines(notes: Iterable[tuple]) -> list[str]:
     """What was left out or found amiss, a line for each (edition, problem, detail)."""
     return [
         f"{explore.edition_label(edition)}, {problem}: {detail}" if edition else f"{problem}: {detail}"
-        for edition, problem, detail in notes
+        for edition, problem, detail, *_ in notes
     ]
 
 
