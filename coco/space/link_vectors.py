@@ -60,6 +60,6 @@ def _kind(name: str, settings: Settings) -> str:
 def _damped_profiles(links: Links, edition: str) -> csr_array:
     """Words × pivot words. A second translation counts too, and a common pivot word a little less."""
     # With few pivots, a pivot word's own axis is most of what its translations share with it.
-    own = (0.2 + 0.8 / len(links.pivots)) ** 0.6
-    weights = [links.corpus[name].counts ** -0.1 * (own if name == edition else 1) for name in links.pivots]
-    return csr_array(form_profiles(links, edition).power(0.6) @ diags_array(np.concatenate(weights)))
+    own = (0.2 + 0.8 / len(links.pivots)) ** 0.3
+    weights = [links.corpus[name].counts ** -0.2 * (own if name == edition else 1) for name in links.pivots]
+    return csr_array(form_profiles(links, edition).power(0.85) @ diags_array(np.concatenate(weights)))

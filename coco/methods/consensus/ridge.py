@@ -16,6 +16,7 @@ from coco.space.linear import orthonormal, rotated, scale_rows
 from coco.space.vectors import unit
 
 _TILE = 64  # columns worked on together, so that an edition's rows stay in the cache
+_DEFLATED = 128  # eigenvalues
 
 
 class Kernel:
@@ -101,7 +102,8 @@ def principal_sentences(kernels: Sequence[Kernel], dimensions: int, rounds: int,
 
 def ridge(kernel: Kernel, targets: np.ndarray, penalty: float, steps: int) -> np.ndarray:
     """Solve (K + penalty I) A = targets, by conjugate gradients with K's largest eigenvalues deflated."""
-    basis = np.random.default_rng(0).standard_normal((len(targets), _TILE), np.float32)
+    basis = np.random.default_rng(0).standard_normal((len(targets), _DEFLATED), np.float32)
+    basis[:, : targets.shape[1]] = targets[:, :_DEFLATED]  # targets lie near the leading eigenvectors already
     for _ in range(2):
         basis, _values = orthonormal(kernel(basis))
     values, axes = np.linalg.eigh(basis.T @ kernel(basis))
