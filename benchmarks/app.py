@@ -22,7 +22,7 @@ from websockets.sync.client import connect
 from websockets.typing import Origin
 
 import coco
-from coco.corpus.languages import default_edition
+from coco import default_edition
 
 # Path, and the box that takes the query.
 QUERIES = {
@@ -56,8 +56,8 @@ def time_map(page: Page, url: str) -> None:
         if what == "first visit":
             page.goto(f"{url}/library?size=20000")
         else:
-            page.get_by_role("link", name="Saved spaces").click()
-            page.get_by_role("heading", name="Saved spaces").wait_for()
+            page.get_by_role("link", name="Saved work").click()
+            page.get_by_role("heading", name="Saved work").wait_for()
         settle(page)
         with timed(f"cached map of 20,000 words, {what}"):
             page.get_by_role("link", name="Word map").click()

@@ -7,7 +7,7 @@ from browser import settle
 from playwright.sync_api import Page
 
 import coco
-from coco.corpus.languages import default_edition
+from coco import default_edition
 
 _ANSWERED = """([key, query]) => new URLSearchParams(location.search).get(key) === query
     && document.querySelector('[data-test-script-state="notRunning"]')

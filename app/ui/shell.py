@@ -13,7 +13,7 @@ from ui import address, leads, spaces, work
 from ui.display import notice, progress
 from ui.inputs import Unknown, offers
 from ui.markup import show, tag
-from ui.turns import turn
+from ui.queueing import queued
 
 HERE = Path(__file__).parent
 VIEWS = HERE.parent / "views"
@@ -44,7 +44,7 @@ def run(groups: dict[str, list[Page]]) -> None:
         leads.menu({other.name: other.title for other in pages.values() if other.takes_word})
     corner, demo = st.container(key="corner"), None
     try:
-        with turn(), progress(corner):
+        with queued(), progress(corner):
             spaces.sidebar()
             script.run()
     except spaces.NoSpace:

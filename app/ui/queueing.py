@@ -8,7 +8,7 @@ from threading import Event
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-_TURN = 0.7  # seconds, after which a slow page goes on beside the others and holds up nobody
+_HELD = 0.7  # seconds, after which a slow page goes on beside the others and holds up nobody
 
 
 @st.cache_resource(show_spinner=False)
@@ -18,12 +18,12 @@ def _queue() -> ThreadPoolExecutor:
 
 
 @contextmanager
-def turn() -> Iterator[None]:
+def queued() -> Iterator[None]:
     begun, ended = Event(), Event()
 
     def hold() -> None:
         begun.set()
-        ended.wait(_TURN)
+        ended.wait(_HELD)
 
     _queue().submit(hold)
     begun.wait()
