@@ -27,7 +27,7 @@ BOOKS = _CODES.split()
 BOOK_NUMBERS = {code: number for number, code in enumerate(BOOKS, 1)}
 
 _PLACE = r"(\d{1,3})[:.](\d{1,3})[a-f]?(?: ?[-–] ?(?:(\d{1,3})[:.])?(\d{1,3})[a-f]?)?"
-REFERENCE = re.compile(rf"(?:b\.)?((?:[1-6]\.? ?)?[A-Za-z][A-Za-z ]{{1,24}}?|S3Y|PS2)[ .]+{_PLACE}")
+REFERENCE = re.compile(rf"(?:b\.)?((?:[1-6]\.?\s?)?[A-Za-z][A-Za-z\s]{{1,24}}?|S3Y|PS2)[\s.]+{_PLACE}")
 _NUMBER = re.compile(r"(\d\d?)([.,'’\s]?)(\d{3})\2(\d{3})(?:[.,]0+)?")
 _ID = re.compile(r"([0-9]{2})[0-9]{6}(?:-\1[0-9]{6})?")
 _LONGEST_CHAPTER = 200  # verses
@@ -45,8 +45,8 @@ def range_id(first: str, last: str) -> str:
 @lru_cache(1000)
 def book_number(name: str) -> int | None:
     """The number of a book, given its code, its English name, or the first three or more letters of that."""
-    name = re.sub(r"^(i{1,3}) ", lambda numeral: str(len(numeral[1])), name.strip().lower())
-    name = re.sub("[ .]", "", name)
+    name = re.sub(r"^(i{1,3})\s", lambda numeral: str(len(numeral[1])), name.strip().lower())
+    name = re.sub(r"[\s.]", "", name)
     if number := BOOK_NUMBERS.get(_SHORT_NAMES.get(name, name.upper())):
         return number
     found = (number for number, full in enumerate(_NAMES.split(), 1) if full.startswith(name))
@@ -67,6 +67,8 @@ def parse_reference(reference: str) -> str | None:
 
 def tidy_ids(cells: list[str]) -> list[str]:
     """Turn references into verse IDs, and undo a spreadsheet's number formats: 12.0, 1001001, 40.001.001."""
+    if all(len(cell) == 8 and cell.isascii() and cell.isdecimal() for cell in cells):
+        return cells
     ids = [cell if cell.isdecimal() else parse_reference(cell) or cell for cell in cells]
     verses = []
     for key in ids:

@@ -23,7 +23,7 @@ NAMES = {  # in Paratext's order, from 1
 }
 _VERSES = r"(\w{3}) +(\d{1,3}):(\d{1,3})[a-z]?(?:-(\d{1,3}))?"
 _MAPPING = re.compile(rf"&?{_VERSES} *= *{_VERSES}")
-_MATTHEW = "40"
+_PSALMS, _MATTHEW = "19", "40"
 
 
 class Scheme(NamedTuple):
@@ -86,7 +86,24 @@ def likeliest_schemes(ids: Iterable[str]) -> dict[str, Scheme]:
     books = sorted({chapter[:2] for chapter in lasts})
     usual = best([book for book in books if book < _MATTHEW], "eng")
     found = {book: best([book], usual) for book in books}
-    return {book: scheme(key) for book, key in found.items() if key != "eng"}
+    schemes = {book: scheme(key) for book, key in found.items() if key != "eng"}
+    return schemes | {_PSALMS: _fit_headings(schemes[_PSALMS], lasts)} if _PSALMS in schemes else schemes
+
+
+def _fit_headings(numbering: Scheme, lasts: dict[str, int]) -> Scheme:
+    """Some Psalters number their psalms in the Greek way, but like English do not count headings as verses."""
+    psalms = [chapter for chapter in lasts if chapter[:2] == _PSALMS and chapter in numbering.lengths]
+    headings = {at: sum(not english_id(f"{at}00{verse}", numbering) for verse in (1, 2)) for at in psalms}
+    uncounted = [lasts[at] + count == numbering.lengths[at] for at, count in headings.items() if count]
+    if sum(uncounted) <= len(uncounted) / 2:
+        return numbering
+    moved = {
+        f"{at}{verse:03}": f"{at}{verse + headings[at]:03}"
+        for at in psalms
+        for verse in range(1, lasts[at] + 1)
+    }
+    originals = {verse: numbering.originals.get(counted, [counted]) for verse, counted in moved.items()}
+    return numbering._replace(originals=originals)
 
 
 def english_id(key: str, numbering: Scheme) -> str:

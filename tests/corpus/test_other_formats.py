@@ -83,7 +83,8 @@ FORMATS = {
     "en-de.txt": each("{en}\t{de}\n"),
     "en_de.csv": "en,de\n" + each("{en},{de}\n"),
     "a.ods": ods([("en", "de"), *PAIRS]),
-    "ui.csv": "Screen,en,de,Translator,Owner\n" + each("Home,{en},{de},Ann,Bo{n}\n"),
+    "ui.csv": "Screen,en,de,Translator,Owner,App,source\n" + each("Home,{en},{de},Ann,Bo{n},Mail,wiki\n"),
+    "text.EN-DE": each("{en} ||| {de}\n"),
 }
 
 
@@ -127,6 +128,11 @@ def test_control_characters_in_xml_part_words(read, encoding):
     units = UNIT.format("é&#x1E;b&#11;c\x0bd &amp; e") * 2000
     found = read({"a.tmx": f'<?xml version="1.0" encoding="{encoding}"?><tmx>{units}</tmx>'.encode(encoding)})
     assert list(found["en"].values()) == ["é b c d & e"] * 2000
+
+
+def test_a_first_pair_of_short_words_is_no_header(write):
+    corpus = coco.read_corpus(write({"de-en.tsv": "der\tthe\nHund\tdog\n"}))
+    assert columns(corpus) == {"de": ["der", "Hund"], "en": ["the", "dog"]}
 
 
 def test_moses_escapes_are_undone_and_tokens_keep_their_places(write):
@@ -179,7 +185,11 @@ def test_an_unknown_format_is_refused_by_name(write, name, content):
 @pytest.mark.parametrize(
     ("names", "editions", "passed"),
     [
-        (["t.bak", "t.eng", "t.srt", "t.eng.bak", "t.log"], ["bak", "eng", "srt"], "t.eng.bak, t.log"),
+        (
+            ["t.bak", "t.eng", "t.srt", "t.eng.bak", "t.log", "a.xml"],
+            ["bak", "eng", "srt"],
+            "a.xml, t.eng.bak, t.log",
+        ),
         (["n-ref.tha.txt", "n-src.eng.txt", "README.md"], ["tha", "eng"], "README.md"),
         (["n-ref-2.spa.txt", "n-ref.spa.txt", "x.pdf"], ["spa-n-ref-2", "spa-n-ref"], "x.pdf"),
         (

@@ -1,4 +1,5 @@
 import shutil
+from collections import Counter
 
 import pytest
 
@@ -69,6 +70,12 @@ def test_usx_reads_as_usfm_does(read):
     assert read({"eng/release/USX_1/MRK.usx": usx}) == expected
 
 
+def test_folders_of_one_name_are_told_apart_and_two_testaments_are_one_edition(read):
+    folders = {"eng/text": "MRK", "deu/text": "MRK", "spa/OT": "GEN", "spa/NT": "MRK"}
+    found = read({f"{folder}/a.sfm": book(code, "\\v 1 a") for folder, code in folders.items()})
+    assert {name: len(verses) for name, verses in found.items()} == {"deu": 1, "eng": 1, "spa": 2}
+
+
 def test_a_projects_settings_give_its_books_language_and_encoding(write, tmp_path):
     files = {
         "KJV/Settings.xml": settings(encoding=1254),
@@ -123,6 +130,12 @@ def test_chapter_lengths_show_a_psalters_scheme(key):
     assert [english_id(verse, found) for verse in ids] == [english_id(verse, scheme(key)) for verse in ids]
 
 
+def test_a_greek_psalter_that_does_not_count_its_headings():
+    counts = Counter(verse[:5] for verse in verses("rsc", ["19"]) if english_id(verse, scheme("rsc")))
+    found = likeliest_schemes(f"{psalm}{length:03}" for psalm, length in counts.items())["19"]
+    assert [english_id(verse, found) for verse in ("19022001", "19050001")] == ["19023001", "19051001"]
+
+
 def test_books_are_judged_one_by_one_and_an_unfinished_draft_is_english(write):
     mixed = verses("org", ["19"]) + verses("eng", ["29", "39"])
     assert {book: found.name for book, found in likeliest_schemes(mixed).items()} == {"19": "Original"}
@@ -135,7 +148,7 @@ def test_books_are_judged_one_by_one_and_an_unfinished_draft_is_english(write):
 
 
 @pytest.mark.parametrize(
-    "line", ["MRK 1:{} {}", "Mark 1:{}\t{}", "Mk 1:{}. {}", "{1}\tMark 1:{0}", "mark 1.{} {}"]
+    "line", ["MRK 1:{} {}", "Mark 1:{}\t{}", "Mk 1:{}. {}", "{1}\tMark 1:{0}", "mark\xa01.{};{}"]
 )
 def test_typed_verses(write, line):
     lines = [line.format(1, "One"), line.format("2-3", "Two"), "stray", line.format(4, "Four")]

@@ -15,7 +15,7 @@ from coco.corpus.formats.pairs import languages_in
 from coco.corpus.formats.source import Found, Source, Text, counted, not_read
 from coco.corpus.formats.tables import ROLE, Cells, is_heading, read_cells, refuse_broken
 from coco.corpus.formats.workbooks import as_text
-from coco.corpus.languages import is_language
+from coco.corpus.languages import broad_language, is_language, short_code
 from coco.corpus.verses import BOOKS, parse_reference, tidy_ids
 from coco.plumbing.errors import CocoError
 
@@ -35,7 +35,7 @@ def table_sources(file: File, encoding: str, prefix: str, wanted: Sequence[str] 
     """`prefix` goes before row numbers that serve as IDs, to tell several tables' rows apart."""
     named = languages_in(file)
     cells = read_cells(file, encoding, header=not named)
-    if named and sum(is_heading(column[0]) for column in cells.columns) > 1:
+    if named and _is_header([column[0] for column in cells.columns if column], named):
         named, cells = None, read_cells(file, encoding)
     if len(cells.broken) >= len(cells.numbers):
         refuse_broken(file, cells.broken)
@@ -50,6 +50,18 @@ def table_sources(file: File, encoding: str, prefix: str, wanted: Sequence[str] 
     notes += not_read(f"Above the table in {file}", [f"line {number}" for number in cells.titles])
     faults = f"Rows of {file} with too many cells or an open quotation mark"
     return sources, notes + not_read(faults, [f"line {number}" for number in sorted(cells.broken)])
+
+
+def _is_header(row: list[str], languages: tuple[str, str]) -> bool:
+    """Many short words are also the code of some language, but not of the two that a file's name gives."""
+    named = set(map(broad_language, languages))
+    return (
+        sum(
+            is_heading(cell) and (len(cell) > 3 or broad_language(cell) in {*named, "src", "tgt"})
+            for cell in row
+        )
+        > 1
+    )
 
 
 def _named_after_file(file: File, cells: Cells, languages: tuple[str, str]) -> list[str]:
@@ -87,7 +99,7 @@ def frame_sources(frame: Any, wanted: Sequence[str] | None) -> Found:
 
 def flattened(record: dict[str, Any]) -> dict[str, Any]:
     """A record with a field for each language, from any of Hugging Face's layouts."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in record.items():
         if name in ("translation", "translations") and isinstance(value, dict):
             lists = [value.get(key) for key in ("language", "translation")]
@@ -123,11 +135,26 @@ def _editions(columns: Columns, wanted: Sequence[str]) -> list[str]:
     """The columns that hold editions. Beside two that are named as such, any other must look like one."""
     asked = [name for name in columns if name.casefold() in map(str.casefold, wanted)]
     possible = [name for name in columns if not _ABOUT.fullmatch(name)]  # although Label is a language too
-    sure = [name for name in possible if is_language(name)]
+    # App, Day and Max are also codes of small languages.
+    sure = [
+        name
+        for name in possible
+        if is_language(name) and not (len(name) == len(short_code(name)) == 3 and name.istitle())
+    ]
     possible = [name for name in possible if not _ID.fullmatch(name) and _is_worded(columns[name])]
-    sure += [name for name in possible if ROLE.fullmatch(name) or re.fullmatch(r"[A-Z]{3,4}\d*", name)]
+    for name in possible:
+        named = ROLE.fullmatch(name) or re.fullmatch(r"[A-Z]{3,4}\d*", name)
+        if named and (len(sure) < 2 or _variety(columns[name]) > _variety(columns[sure[0]]) / 2):
+            sure += [name] * (name not in sure)
     others = [name for name in possible if len(sure) < 2 or _is_parallel(columns[name], columns[sure[0]])]
-    return [name for name in columns if name in (*asked, *sure, *others)]
+    chosen = {*asked, *sure, *others}
+    return [name for name in columns if name in chosen]
+
+
+def _variety(cells: list[str]) -> float:
+    """The share of a column's texts that differ."""
+    filled = list(islice(filter(None, cells), _SAMPLE))
+    return len(set(filled)) / len(filled) if filled else 1
 
 
 def _is_worded(cells: list[str]) -> bool:
@@ -138,7 +165,7 @@ def _is_worded(cells: list[str]) -> bool:
 def _is_parallel(cells: list[str], edition: list[str]) -> bool:
     """Whether a column varies as a translation of `edition` does: as often, and in length."""
     rows = list(islice(filter(all, zip(cells, edition, strict=True)), _SAMPLE))
-    if len(rows) < 3 or len({own for own, _ in rows}) < 0.8 * len({other for _, other in rows}):
+    if len(rows) < 3 or _variety(cells) < 0.8 * _variety(edition):
         return False
     lengths = np.array([[len(cell) for cell in row] for row in rows]).T
     return bool(lengths.std(axis=1).all() and np.corrcoef(lengths)[0, 1] > max(0.4, 1.6 / len(rows) ** 0.5))

@@ -24,7 +24,7 @@ _SUFFIXES = {
     "records": "jsonl ndjson parquet",
     "other": "tar tgz 7z rar zip zst pdf doc docx odt rtf epub pptx npy npz pkl arrow feather bin "
     "sqlite xlsb srt vtt ass conll conllu "
-    "properties strings resx tbx sdltm usj sgm sgml tex bib asc dic",
+    "properties strings resx tbx sdltm usj sgm sgml tex bib asc dic align",
 }
 _BY_SUFFIX = {f".{suffix}": kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _BY_ROOT = {"tmx": "tmx", "xliff": "xliff", "usx": "usx", "cesDoc": "ces"}
@@ -35,7 +35,7 @@ _PLAIN_SUFFIX = re.compile(
 )
 # How subtitles, JSON, XML, HTML, RTF, PDF and CoNLL-U start, whatever the file is called.
 _NOT_LINES = re.compile(
-    r'\s*(?:WEBVTT|\d+\s+\d\d:\d\d:\d\d[,.]\d+ -->|\[?\s*\{\s*"[^"\n]*"\s*:|<\?xml|<(?i:!doctype|html)'
+    r'\s*+(?:WEBVTT|\d+\s+\d\d:\d\d:\d\d[,.]\d+ -->|\[?\s*+\{\s*"[^"\n]*"\s*:|<\?xml|<(?i:!doctype|html)'
     r"|\{\\rtf|%PDF-|# (?:sent_id|newdoc|global\.columns) )"
 )
 _FLAT = (
@@ -147,10 +147,17 @@ def _is_odd_code(file: File, twin: File | None) -> bool:
 
 def _kind(file: File, encoding: str, has_twin: bool, only: bool) -> str:
     """A file's format. `has_twin` says that another file differs from it in the extension alone."""
+    if not (file.size or only) and file.suffix in (".usx", ".xlf", ".xliff", ".tmx", ".csv"):
+        return "other"
     if file.suffix in _BY_SUFFIX:
         return _BY_SUFFIX[file.suffix]
     if file.suffix == ".xml":
-        return _BY_ROOT.get(markup.root_of(file), "other")
+        try:
+            return _BY_ROOT.get(markup.root_of(file), "other")
+        except CocoError:
+            if only:
+                raise
+            return "other"
     if file.suffix in TABLE_SUFFIXES and file.suffix not in (".tsv", ".tab"):
         return "table"
     head = file.head(encoding)
@@ -244,7 +251,7 @@ def _edition_names(files: list[File]) -> list[str]:
     lasts = Counter(name[-1] for name in parts)
     return [
         ".".join(name)
-        if is_language(name[0]) or not is_language(name[-1])
+        if is_language(name[0]) or not is_language(name[-1]) or (lasts[name[-1]] > 1 and "-" not in name[0])
         else "-".join([name[-1], *name[:-1] * (lasts[name[-1]] > 1)])
         for name in parts
     ]

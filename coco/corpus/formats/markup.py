@@ -9,6 +9,7 @@ from typing import IO
 from lxml import etree
 
 from coco.corpus.formats.files import File
+from coco.corpus.formats.inline import single_spaced
 from coco.corpus.formats.source import Text, listing
 from coco.corpus.verses import BOOKS, parse_reference
 from coco.plumbing.errors import CocoError
@@ -16,20 +17,17 @@ from coco.plumbing.errors import CocoError
 # The inline elements of TMX and XLIFF that hold no text. A lone one, such as a line break, parts words.
 _PAIRED_CODES = {"bpt", "ept", "it", "ut", "bx", "ex", "sc", "ec", "note"}
 _LONE_CODES = {"ph", "x", "cp"}
-_SPACES = re.compile(r"[ \t\r\n]+")
 # XML forbids control characters, but translation tools write Word's line break and hyphens as such.
 _CONTROLS = bytes(code if code > 31 or code in b"\0\t\n\r" else 32 for code in range(256))
 _CONTROL_REFERENCE = re.compile(rb"&#(?:x0*1?[0-9A-Fa-f]|0*(?:[12]?[0-9]|3[01]));")
 
 
 def root_of(file: File) -> str:
-    """The name of the outermost element; "" for a file that is not XML."""
+    """The name of the outermost element."""
     try:
         with file.peek() as stream:
             return etree.QName(next(_parse(stream, events=["start"]))).localname
     except etree.XMLSyntaxError as error:
-        if error.code == etree.ErrorTypes.ERR_DOCUMENT_EMPTY or not file.size:
-            return ""
         raise _damaged(file, error) from error
 
 
@@ -38,8 +36,6 @@ def elements(file: File, *tags: str) -> Iterator[etree._Element]:
     try:
         with file.open() as stream:
             for element in _parse(stream, tag=[f"{{*}}{tag}" for tag in tags]):
-                for entity in element.iter(etree.Entity):  # which older parsers leave unresolved
-                    raise CocoError(f"{file} is damaged or unsafe XML: it does not define {entity.text}")
                 yield element
                 element.clear()
                 while element.getprevious() is not None and element.getparent() is not None:
@@ -68,8 +64,9 @@ class _WithoutControls:
 
     def read(self, size: int) -> bytes:
         block = self.stream.read(size)
-        while b"&" in block[-8:].rpartition(b";")[2] and (more := self.stream.read(1)):
-            block += more
+        for _ in range(8):  # so that no reference is cut in two
+            if b"&" in block[-8:].rpartition(b";")[2]:
+                block += self.stream.read(1)
         block = block.translate(_CONTROLS)
         return _CONTROL_REFERENCE.sub(b" ", block) if b"&#" in block else block
 
@@ -79,13 +76,19 @@ def _damaged(file: File, error: etree.XMLSyntaxError) -> CocoError:
         return CocoError(f"{file} nests its XML over 256 deep, which is the limit.")
     if "encoding" in error.msg.lower():
         return CocoError(f"{file} is not in the encoding that its first line states, or else in UTF-8.")
-    return CocoError(f"{file} is damaged or unsafe XML: {_SPACES.sub(' ', error.msg)}.")
+    return CocoError(f"{file} is damaged or unsafe XML: {single_spaced(error.msg)}.")
 
 
 def text_of(element: etree._Element) -> str:
     """The element's text without inline codes."""
+    if not len(element):
+        return element.text or ""
     pieces = [element.text or ""]
     for child in element:
+        if child.tag is etree.Entity:  # which lxml 5 leaves unresolved, where later versions refuse the file
+            raise CocoError(
+                f"Line {element.sourceline} is damaged or unsafe XML: {child.text} is not defined."
+            )
         name = child.tag.rpartition("}")[2]
         pieces += [
             " " if name in _LONE_CODES else "" if name in _PAIRED_CODES else text_of(child),
@@ -100,7 +103,7 @@ def read_ces(file: File) -> Text:
     for segment in elements(file, "seg"):
         if verse := parse_reference(segment.get("id", "")):
             ids.append(verse)
-            sentences.append(" ".join(text_of(segment).split()))
+            sentences.append(single_spaced(text_of(segment)))
         else:
             unknown.append(segment.get("id", "(no ID)"))
     text = Text(sentences, ids).note("not read", "Segments whose ID is not a verse", unknown)

@@ -28,7 +28,7 @@ class Pair(NamedTuple):
 
 def languages_in(file: File) -> tuple[str, str] | None:
     """The two languages in a name such as `news.de-en.tsv`."""
-    for found in _NAMED.finditer(file.name):
+    for found in _NAMED.finditer(file.stem + file.suffix):
         first, second = filter(None, found.groups())
         if first != second and is_language(first) and is_language(second):
             return first, second

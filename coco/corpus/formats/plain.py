@@ -11,14 +11,14 @@ from coco.plumbing.errors import CocoError
 
 _VERSE = r"\d\d?(?:[.,'’ \xa0\u202f]?\d{3}){2}(?:[.,]0+)?"  # as a spreadsheet may have formatted it
 _ROUNDED = r"\d[.,]\d+[eE]\+?\d+"
-_PLACE = r"(?:[\w.]{1,20} ){0,4}[1-9]\d{0,2}:\d{1,3}(?:[-–]\d{1,3})?"  # with any book's name, or none
+_PLACE = r"(?:[\w.]{1,20}[ \xa0]){0,4}[1-9]\d{0,2}:\d{1,3}(?:[-–]\d{1,3})?"  # with any book's name, or none
 _KEYED = re.compile(
-    r'\s*(?:"?([0-9]{8}(?:-[0-9]{8})?)(?:\.0)?"?(?:[\s,;]|$)'
+    r'\s*+(?:"?([0-9]{8}(?:-[0-9]{8})?)(?:\.0)?"?(?:[\s,;]|$)'
     rf'|"?({_VERSE}|{_ROUNDED})"? *(?:\t|$)'
     rf'|"?((?:\w{{3}} )?[\w.:-]{{0,40}}[0-9]|{_PLACE})"? *\t)'
 )
-_TYPED = re.compile(rf'\s*"?({REFERENCE.pattern})"?(?:[.:]?\s|$)')
-_KEY_LAST = re.compile(rf'\s*"?(?:{_VERSE}|{_ROUNDED}|{_PLACE}|# *\w+:)"?\s*')
+_TYPED = re.compile(rf'\s*+"?({REFERENCE.pattern})"?(?:[.:]?\s|[,;](?!\d)|$)')
+_KEY_LAST = re.compile(rf'\s*+"?(?:{_VERSE}|{_ROUNDED}|{_PLACE}|# *\w+:)"?\s*')
 _RANGE = "<range>"
 
 
@@ -67,8 +67,8 @@ def read_aligned(file: File, encoding: str) -> Text:
 def read_keyed(file: File, encoding: str) -> Text:
     """An ID and the text on each line, and `#` comments, as in the Parallel Bible Corpus."""
     ids, sentences, broken = [], [], []
-    for number, line in enumerate(map(_key_first, file.lines(encoding)), 1):
-        if found := _split(line):
+    for number, line in enumerate(file.lines(encoding), 1):
+        if found := _split(line) or _split(line := _key_first(line)):
             if not found[0].isdecimal() and re.fullmatch(_ROUNDED, found[0]):
                 raise CocoError(
                     f"Line {number} of {file} has the ID {found[0]}, which a spreadsheet may have rounded. "

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path, PurePath
@@ -76,6 +76,7 @@ def book_sources(
     folders: dict[PurePath, list[File]] = defaultdict(list)
     for file in books:
         folders[file.path.parent].append(file)
+    folder_names = _folder_names(list(folders), root)
     sources = []
     for folder, files in folders.items():
         project = projects.get(folder) or Project("", encoding, None, re.compile(""))
@@ -84,7 +85,7 @@ def book_sources(
         apart = folder not in projects and (folder in mixed or len(set(known)) < len(known))
         for file, code in zip(files, codes, strict=True):
             name = re.sub(rf"(?i)^[\dA-C]{{0,3}}[-_ ]?{code or '[A-Z0-9]{3}'}[-_ ]?", "", file.stem) * apart
-            name = file.stem if file.path == root else name or _folder_name(folder, root)
+            name = file.stem if file.path == root else name or folder_names[folder]
             if project.language and broad_language(name) != broad_language(project.language):
                 name = f"{project.language}-{name}"
             read = partial(usfm.read_usfm, file, project.encoding, project.scheme)
@@ -94,7 +95,12 @@ def book_sources(
     return sources
 
 
-def _folder_name(folder: PurePath, root: Path) -> str:
-    while folder != root and _GENERIC.fullmatch(folder.name):
-        folder = folder.parent
-    return Path(os.path.abspath(folder)).name.removesuffix(".zip")
+def _folder_names(folders: list[PurePath], root: Path) -> dict[PurePath, str]:
+    """The name of each folder, or of one above it where its own is generic or is another folder's too."""
+    homes = {}
+    for folder in folders:
+        above = [path for path in (folder, *folder.parents) if path.is_relative_to(root)] or [folder]
+        homes[folder] = next((path for path in above if not _GENERIC.fullmatch(path.name)), above[-1])
+    uses = Counter(home.name for home in set(homes.values()))
+    homes = {folder: home.parent if uses[home.name] > 1 else home for folder, home in homes.items()}
+    return {folder: Path(os.path.abspath(home)).name.removesuffix(".zip") for folder, home in homes.items()}
