@@ -9,15 +9,13 @@ import pandas as pd
 import coco
 from backend.library import shelve_classifier
 from coco import evaluate
-from coco.classify.inputs import read_labelled, read_texts
-from coco.classify.model import Classifier
 
 
 def train_labelled(
     scratch: Path, folder: str, file: str, reading: dict[str, str], source: str, targets: list[str]
 ) -> dict[str, Any]:
     """Learn the labels of an uploaded table, on the space in `folder`."""
-    texts, labels = read_labelled(file, **reading)
+    texts, labels = coco.read_labelled(file, **reading)
     model = coco.train_classifier(
         coco.load(folder), texts, labels, source, method="combined", targets=targets
     )
@@ -39,7 +37,7 @@ def train_genres(scratch: Path, folder: str, source: str, targets: list[str]) ->
     return _keep(replace(model, settings=settings), scratch, "genres")
 
 
-def _keep(model: "Classifier", scratch: Path, name: str) -> dict[str, Any]:
+def _keep(model: "coco.Classifier", scratch: Path, name: str) -> dict[str, Any]:
     model.save(scratch / "classifier")
     name = shelve_classifier(scratch / "classifier", name)
     message = f"The classifier {name} is ready, and saved."
@@ -47,14 +45,16 @@ def _keep(model: "Classifier", scratch: Path, name: str) -> dict[str, Any]:
 
 
 def read_file(_: object, file: str, column: str | None, encoding: str) -> tuple[pd.DataFrame, str]:
-    return read_texts(file, column, encoding)
+    return coco.read_texts(file, column, encoding)
 
 
 def read_examples(_: object, file: str, reading: dict[str, str]) -> tuple[list[str], list]:
-    return read_labelled(file, **reading)
+    return coco.read_labelled(file, **reading)
 
 
-def classify_file(model: "Classifier", file: str, column: str, encoding: str, edition: str) -> pd.DataFrame:
+def classify_file(
+    model: "coco.Classifier", file: str, column: str, encoding: str, edition: str
+) -> pd.DataFrame:
     """A row of predictions for each row of the file."""
-    texts = read_texts(file, column, encoding)[0][column]
+    texts = coco.read_texts(file, column, encoding)[0][column]
     return model.classify(texts, edition or None).drop(columns="text")

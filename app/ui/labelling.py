@@ -11,7 +11,6 @@ import coco
 import ui
 from backend.classifiers import read_examples, read_file, train_genres, train_labelled
 from coco import CocoError, evaluate
-from coco.classify.recognition import recognise
 from ui import tag
 
 TABLES = ["csv", "tsv", "xlsx", "xls", "ods"]
@@ -86,7 +85,7 @@ def automatic(caption: str, others: Callable[[str], str] = str) -> Callable[[str
 
 def _source(space: coco.Space, file: Path, texts: list[str]) -> str:
     ui.reset_with((str(file), ui.current().name), "labelled-in")
-    found = Counter(ui.ask(recognise, texts[:: max(1, len(texts) // 200)])).most_common(1)
+    found = Counter(ui.ask(coco.recognise, texts[:: max(1, len(texts) // 200)])).most_common(1)
     usual = found[0][0] if found else None
     options = sorted(space.editions, key=ui.edition_label)
     if usual is None:

@@ -7,9 +7,8 @@ import coco
 import ui
 from backend.classifiers import classify_file
 from backend.library import SavedClassifier, saved_classifiers
+from backend.uploads import stored
 from coco.classify.inputs import beside
-from coco.classify.model import Classifier
-from coco.explore.examples import example_sentence, foreign_edition
 from ui import tag
 from ui.labelling import AUTOMATIC, TABLES, UPLOAD, automatic, passages, text_column, training_form
 from ui.sentences import sentence
@@ -29,19 +28,19 @@ def bars(rows: list[tuple[ui.Html, float, bool]], key: str) -> None:
     ui.panel(tag("div", "list scroll", *items, style=f"--columns: {columns}; --narrow: {columns}"), key)
 
 
-def example(space: coco.Space, model: Classifier) -> str:
+def example(space: coco.Space, model: coco.Classifier) -> str:
     """Something to try: for the genres a test passage, and otherwise any sentence in another language."""
     others = [name for name in model.editions if name != model.source and name in space.editions]
     if not others:
         return ""
-    edition = foreign_edition(others, model.source)
+    edition = coco.explore.foreign_edition(others, model.source)
     if "test_scores" in model.settings and coco.evaluate.is_bible(space.corpus):
         unseen = ui.ask(passages, edition, "test")[0]
         return unseen[len(unseen) // 2].replace("\n", " ") if unseen else ""
-    return example_sentence(space, edition)
+    return coco.explore.example_sentence(space, edition)
 
 
-def on_a_text(model: Classifier, edition: str, left: Any, right: Any) -> None:
+def on_a_text(model: coco.Classifier, edition: str, left: Any, right: Any) -> None:
     space = ui.space()
     with left:
         text = ui.text_box("Text to classify", "classify", example(space, model), lines=4, max_chars=TYPED)
@@ -91,7 +90,7 @@ def on_a_file(saved: SavedClassifier, edition: str, left: Any, right: Any) -> No
             st.caption(f"These are the first {SHOWN:,} rows. The downloads have them all.")
 
 
-def accuracy(model: Classifier) -> None:
+def accuracy(model: coco.Classifier) -> None:
     if "test_scores" in model.settings:
         scores = pd.DataFrame(model.settings["test_scores"])
         ui.section("Accuracy", "On passages that were neither labelled for it nor in its parallel text.")
@@ -122,6 +121,8 @@ else:
         editions = [AUTOMATIC, *sorted(model.editions, key=ui.edition_label)]
         captions = automatic("Recognise the language", ui.edition_label)
         chosen = ui.menu("Your texts are in", editions, "reading", AUTOMATIC, captions)
+    if not ui.recall("input") and stored("texts"):
+        ui.remember({"input": "file"})
     with menus[2]:
         mode = ui.choice(
             "Classify", {"text": "One text", "file": "A whole file"}, "input", label_visibility="collapsed"

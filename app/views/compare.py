@@ -5,8 +5,7 @@ import streamlit as st
 
 import ui
 from backend.library import Saved
-from coco import CocoError, evaluate, explore
-from coco.corpus.languages import default_edition
+from coco import CocoError, default_edition, evaluate, explore
 from ui import tag
 from ui.inputs import Unknown
 from ui.spaces import all_spaces, method_name, train_twin, twin

@@ -30,10 +30,11 @@ def on_space(task: Task) -> Fit:
     if (space := task.space) is None:
         raise CocoError('The method "space" needs a trained space in place of the corpus.')
     editions = task.corpus.editions
-    needed = replace(  # a saved classifier holds this space, so it gets no other editions and no links
+    needed = replace(  # a saved classifier holds this space, so it gets only what `embed` needs
         space,
         corpus=space.corpus.select(editions),
         by_edition={name: space.by_edition[name] for name in editions},
+        targets=None,
         derived=Derived(),
     )
     represent = partial(text_vectors, space, edition=task.source)

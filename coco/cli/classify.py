@@ -8,8 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import coco
-from coco.classify.inputs import read_labelled, read_texts
-from coco.classify.recognition import recognise
 from coco.cli.options import add_corpus_arguments, corpus_from
 from coco.plumbing.errors import CocoError
 
@@ -58,7 +56,7 @@ def run(arguments: Namespace) -> int:
     if arguments.save:
         check_replaceable(arguments.save, CLASSIFIERS.marker)
     if arguments.texts:
-        table, column = read_texts(arguments.texts, arguments.text_column, arguments.encoding)
+        table, column = coco.read_texts(arguments.texts, arguments.text_column, arguments.encoding)
         texts = table[column].tolist()
 
     model = coco.load_classifier(arguments.corpus) if saved else _train(arguments, texts)
@@ -99,14 +97,14 @@ def _train(arguments: Namespace, unlabelled: list[str]) -> Classifier:
     from coco.space.storage import is_space
 
     columns = arguments.text_column, arguments.label_column
-    texts, labels = read_labelled(arguments.labelled, *columns, arguments.encoding)
+    texts, labels = coco.read_labelled(arguments.labelled, *columns, arguments.encoding)
     saved = is_space(arguments.corpus)
     base = coco.load(arguments.corpus) if saved else corpus_from(arguments)
     targets = arguments.editions if saved else None
     target = arguments.target and base.edition(arguments.target)
     if not arguments.save:
-        needed = {target} if target else set(recognise(base, unlabelled))
-        sources = [base.edition(arguments.source)] if arguments.source else recognise(base, texts)
+        needed = {target} if target else set(coco.recognise(base, unlabelled))
+        sources = [base.edition(arguments.source)] if arguments.source else coco.recognise(base, texts)
         if needed - {None, *sources}:  # a classifier needs a second edition to learn from
             targets = [name for name in base.editions if name in needed]
     settings = {"regularizer": arguments.regularizer} if arguments.regularizer else {}

@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import coco
-from coco.classify.inputs import read_texts
 from coco.plumbing.errors import CocoError
 
 _SUFFIXES = (".npy", ".csv", ".tsv", ".xlsx")
@@ -37,7 +36,7 @@ def run(arguments: Namespace) -> int:
         raise CocoError(f"Vectors are saved as {', '.join(_SUFFIXES)}, not as {output.name}.")
     if output.resolve() == Path(arguments.texts).expanduser().resolve():
         raise CocoError(f"{output} is the input. Write the vectors to another file.")
-    table, column = read_texts(arguments.texts, arguments.text_column, arguments.encoding)
+    table, column = coco.read_texts(arguments.texts, arguments.text_column, arguments.encoding)
     vectors = embed_texts(coco.load(arguments.space), table[column], arguments.source)
     if output.suffix.lower() == ".npy":
         with new_file(output) as new, new.open("wb") as file:

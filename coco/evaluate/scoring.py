@@ -141,6 +141,3 @@ def bootstrap(statistic: Callable, *samples: np.ndarray, seed: int = 0) -> tuple
         samples, statistic, n_resamples=1000, batch=100, paired=True, method="percentile", random_state=seed
     ).confidence_interval
     return float(low), float(high)
-
-
-spelt = as_tokens

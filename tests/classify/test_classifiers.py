@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from planted_labels import TOPICS, labelled, words
+from scipy.sparse import csr_array
 from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
@@ -22,12 +23,14 @@ from coco.classify.baselines import logistic, naive_bayes
 from coco.classify.examples import make_examples
 from coco.classify.features import _cut, count_words, gram_hashes
 from coco.classify.training import _SCORING_FIFTH, _TUNING_FIFTH
+from coco.methods.joint.objective import Logistic
 
 CORPUS = planted.cipher_corpus(3)
 TEXTS, LABELS = labelled("eng")
 SYSTEMS = {
     "combined": {},
     "l2": {"method": "joint"},
+    "selective": {"selective": True},
     "l1": {"regularizer": "l1"},
     "ns": {"regularizer": "ns", "iterations": 30, "dimensions": 10},
     "paper": {"features": "average", "solver": "adagrad", "mu": 0.01, "mu_source": 1e-3, "mu_target": 0},
@@ -155,10 +158,18 @@ def test_the_texts_that_are_scored_chose_no_setting():
 
 def test_the_default_is_the_mean_of_the_joint_model_and_the_one_on_a_consensus_space():
     texts = labelled("deu", seed=1)[0]
-    parts = [trained(name) for name in ("combined", "l2", "consensus")]
+    parts = [trained(name) for name in ("combined", "selective", "consensus")]
     both, first, second = (model.decision_function(texts, "deu") for model in parts)
     gap = both / parts[0].sharpness - (first + second) / 2
     assert parts[0].settings["method"] == "combined" and np.allclose(gap, gap[0], atol=1e-3)
+
+
+def test_a_feature_is_telling_only_if_the_labels_use_it_at_different_rates():
+    # In every text, in the small class alone, and in none.
+    documents, truth = np.ones((40, 3), np.float32) * [1, 0, 0], np.eye(2)[[0] * 36 + [1] * 4]
+    documents[36:, 1] = 1
+    everywhere, marker, unseen = joint._telling(Logistic(csr_array(documents), truth, np.eye(2)))
+    assert everywhere == pytest.approx(unseen) and marker > 10 * everywhere
 
 
 def test_labels_that_look_alike_are_one():
@@ -222,6 +233,7 @@ def test_untranslated_copies_and_unshared_sentences_teach_nothing():
         ({"validation": (["a"], ["moon"])}, "validation label 'moon'"),
         ({"regularizer": "l3"}, "one of l2, l1, ns"),
         ({"regularizer": "l1", "solver": "cg"}, "solver for l1 is adagrad"),
+        ({"regularizer": "l1", "selective": True}, "selective needs the l2"),
         ({"mu": 0}, "mu must be at least"),
         ({"dimensions": 10**10}, "GB of memory"),
         ({"threshold": 0.2}, "several labels"),
