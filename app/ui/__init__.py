@@ -3,15 +3,17 @@
 from coco.explore import edition_label
 from ui.address import forget, go, recall, remember, reset_with
 from ui.charts import chart, events
-from ui.display import downloads, header, heading, notice, progress, section, table, tiles
+from ui.display import downloads, header, heading, notice, section, table, tiles
 from ui.inputs import (
+    ALL_UP_TO,
+    Unknown,
     choice,
     edition_picker,
     editions_picker,
     in_order,
     menu,
     number,
-    saved_upload,
+    offers,
     subset,
     text_box,
     word_query,
@@ -35,7 +37,9 @@ from ui.uploads import encoding_picker, upload
 from ui.work import agreed, computed, running, start_job
 
 __all__ = [
+    "ALL_UP_TO",
     "Html",
+    "Unknown",
     "agreed",
     "ask",
     "chart",
@@ -62,14 +66,13 @@ __all__ = [
     "meter",
     "notice",
     "number",
+    "offers",
     "panel",
     "plural",
-    "progress",
     "recall",
     "remember",
     "reset_with",
     "running",
-    "saved_upload",
     "section",
     "show",
     "space",

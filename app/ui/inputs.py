@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import streamlit as st
 
 from coco import CocoError, Space, default_edition, language_of
 from coco.explore import completions, edition_label, example_words, place_of, varied_editions
-from coco.plumbing.paths import safe_name
 from ui import address
 from ui.display import notice
 from ui.leads import leads_button
@@ -213,20 +210,3 @@ def _knows(space: Space, word: str, edition: str) -> bool:
         return not space.query(word, edition).guessed
     except CocoError:
         return False
-
-
-def saved_upload(files: Sequence[Any], name: str = "upload") -> Path:
-    """A folder called `name` that holds the uploaded `files` for as long as the visitor stays."""
-    uploads = st.session_state.setdefault("_uploads", {})
-    name = safe_name(name)
-    key = (name, *(file.file_id for file in files))
-    if key not in uploads:
-        names = [Path(file.name).name for file in files]
-        if len(set(names)) < len(names):
-            raise CocoError("Two of the uploaded files have the same name. Rename one, or upload a zip.")
-        folder = TemporaryDirectory(prefix="coco-upload-")
-        (Path(folder.name) / name).mkdir()
-        for file_name, file in zip(names, files, strict=True):
-            (Path(folder.name) / name / file_name).write_bytes(file.getvalue())
-        uploads[key] = folder
-    return Path(uploads[key].name) / name

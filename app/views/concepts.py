@@ -7,7 +7,6 @@ import ui
 from backend.tasks import concepts_of
 from coco import Concepts, Space, explore
 from ui import tag
-from ui.inputs import ALL_UP_TO
 from ui.sentences import page_of, pager, reference, sentence
 
 LISTED = 60
@@ -133,7 +132,7 @@ with columns[2], st.popover("Filters are on" if filtered else "Filters", width="
 concepts = space.concepts
 if concepts is None:
     title = "Finding this corpus's concepts, once"
-    if len(space.editions) <= ALL_UP_TO or ui.agreed(
+    if len(space.editions) <= ui.ALL_UP_TO or ui.agreed(
         "concepts", "Find the concepts", "It reads every edition, which takes some minutes."
     ):
         concepts = ui.computed(ui.current(), title, concepts_of)
