@@ -1,7 +1,6 @@
 """Plant faults in drafts, and count how many the review finds.
 
     python benchmarks/review.py faults SPACE FOLDER --drafts fin-finpr,swh-uedin [--last 41] [--seed 0]
-    python benchmarks/review.py fit SPACE FOLDER --drafts ...     the weights of coco/review/content.py
     python benchmarks/review.py filter FOLDER --editions eng,fin  a tenth of the pairs shuffled
     python benchmarks/review.py time SPACE FOLDER --drafts fin-finpr
 
@@ -25,9 +24,9 @@ from icu4py.messageformat import MessageFormat
 
 import coco
 from coco.alignment.links import Links
-from coco.review.content import WEIGHTS, clues
+from coco.corpus.languages import short_code
+from coco.review.content import WEIGHTS
 from coco.review.drafts import with_draft
-from coco.review.support import choose_references, support
 from coco.review.suspects import review
 
 CONTENT = list(WEIGHTS)
@@ -77,7 +76,7 @@ def drafts(arguments: argparse.Namespace, kinds: list[str]):  # type: ignore[no-
         texts = {v: corpus.text(name, v) for v in corpus.ids if arguments.first <= v < arguments.last}
         texts = {verse: text for verse, text in texts.items() if text}
         for seed in range(arguments.repeats):
-            yield name, *plant(texts, name[:3], kinds, 100 * arguments.seed + 10 * seed + number)
+            yield name, *plant(texts, short_code(name[:3]), kinds, 100 * arguments.seed + 10 * seed + number)
 
 
 def joined(space: coco.Space, name: str, draft: dict[str, str]) -> tuple[Links, str]:
@@ -107,21 +106,6 @@ def faults(arguments: argparse.Namespace) -> None:
         (100 * found.groupby("kind").reason.mean()).round(1),
         (100 * found.groupby("draft").listed.mean()).round(1),
     )
-
-
-def fit(arguments: argparse.Namespace) -> None:
-    from sklearn.linear_model import LogisticRegression
-
-    space, features, labels = coco.load(arguments.space), [], []
-    for name, draft, planted in drafts(arguments, CONTENT):
-        links, edition = joined(space, name, draft)
-        supports = [support(links, edition, other) for other in choose_references(links, edition)]
-        present = links.corpus[edition].lengths > 0
-        features.append(clues(links.corpus, edition, supports)[present])
-        labels += [planted.get(verse, "") for verse in np.array(links.corpus.ids)[present]]
-    model = LogisticRegression(max_iter=500).fit(np.vstack(features), labels)
-    weights = np.column_stack([model.coef_, model.intercept_])
-    print(pd.DataFrame(weights - weights[0], model.classes_).round(1))
 
 
 def filtering(arguments: argparse.Namespace) -> None:
@@ -155,7 +139,7 @@ def timing(arguments: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    tasks = {"faults": faults, "fit": fit, "filter": filtering, "time": timing}
+    tasks = {"faults": faults, "filter": filtering, "time": timing}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

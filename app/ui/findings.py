@@ -26,6 +26,13 @@ def marked_text(edition: str, text: str, spans: Iterable[Span], mark: str) -> Ht
     return tag("div", "", edition_tag(edition), sentence)
 
 
+def decided(edition: str, topic: str = "") -> set[str]:
+    """The sentences that this visitor has marked or unmarked."""
+    return st.session_state.setdefault("_decided", {}).setdefault(
+        (spaces.current().folder, edition, topic), set()
+    )
+
+
 def findings(
     rows: pd.DataFrame,
     edition: str,
@@ -40,6 +47,7 @@ def findings(
     def decide(row: Any) -> None:
         try:
             space.mark_fine(edition, row.id, topic(row), not row.fine)
+            decided(edition, topic(row)).add(row.id)
         except ValueError as error:
             st.session_state["_undecided"] = error
 

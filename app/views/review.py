@@ -1,14 +1,14 @@
 import streamlit as st
 
 import ui
-from coco import CocoError
+from coco import CocoError, Space
 from coco.explore import reviews
 from coco.explore.examples import foreign_edition
 from coco.plumbing.paths import safe_name
 from coco.review.suspects import PROBLEMS, usual_beside
 from coco.space import reviewing
 from ui import tag
-from ui.findings import file_button, findings, marked_text
+from ui.findings import decided, file_button, findings, marked_text
 from ui.markup import isolated
 
 ui.header(
@@ -29,16 +29,25 @@ with columns[1]:
         space, "Beside", "from", space.others(edition), usual_beside(space.corpus, edition)
     )
 
-review = reviewing.with_decisions(space, ui.ask(reviewing.review, edition, beside))
+review = reviewing.with_decisions(space, ui.ask(Space.review, edition, beside))
 suspects = reviews.open_suspects(review)
-groups = {"all": ("All to look at", suspects)}
-groups |= {problem: (title, suspects[suspects.problem == problem]) for problem, title in PROBLEMS.items()}
-groups["fine"] = "Marked as fine", review[review.fine]
+# A sentence keeps its place for the rest of the visit, so that a slip of the hand can be undone.
+by_score = review.sort_values(["score", "id"], ascending=[False, True])
+recent = by_score.id.isin(decided(edition))
+listed = by_score[(by_score.problem != "") & (~by_score.fine | recent)]
+groups = {"all": ("All to look at", listed)}
+groups |= {problem: (title, listed[listed.problem == problem]) for problem, title in PROBLEMS.items()}
+groups["fine"] = "Marked as fine", by_score[by_score.fine | recent]
 offered = [key for key, (_, rows) in groups.items() if len(rows) or key == "all"]
+
+
+def caption(key):
+    title, rows = groups[key]
+    return f"{title} · {(rows.fine == (key == 'fine')).sum():,}"
+
+
 with columns[2]:
-    shown = ui.menu(
-        "Show", offered, "problem", "all", lambda key: f"{groups[key][0]} · {len(groups[key][1]):,}"
-    )
+    shown = ui.menu("Show", offered, "problem", "all", caption)
 with columns[3]:
     place = ui.text_box("Only in", "place", placeholder="MRK 10, or an ID", max_chars=100).strip()
 rows = groups[shown][1]

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -24,6 +26,7 @@ KEY_TERMS = [
 ]
 BATCH = 100  # terms that are checked again after a decision about one of them
 LISTED = 50
+PARATEXT = {"Renderings for Paratext": "TermRenderings.xml", "Terms for Paratext": "ProjectBiblicalTerms.xml"}
 
 ui.header(
     "Term check",
@@ -170,10 +173,8 @@ def show_terms(terms):
         ui.downloads(summary, "terms", "Terms")
         ui.downloads(lambda: printable(missing), "missing", "Sentences")
         with st.container(horizontal=True):
-            for name in ("TermRenderings.xml", "ProjectBiblicalTerms.xml"):
-                file_button(
-                    name, lambda name=name: term_check.terms_bytes(space, terms, source, target, name), name
-                )
+            for label, name in PARATEXT.items():
+                file_button(label, partial(term_check.terms_bytes, space, terms, source, target, name), name)
         ui.downloads(lambda: space.lexicon(source, target), "glossary", "Whole glossary")
     with right, st.container(border=True):
         show_term(own, terms[own.Index], missing[missing.key == own.key])

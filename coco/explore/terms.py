@@ -13,7 +13,7 @@ from coco.review import term_files
 from coco.review.decisions import read_decisions
 from coco.review.spellings import Spellings
 from coco.review.term_lists import Term, Terms, as_terms, split_renderings
-from coco.review.terms import TermCheck, check, occurrences
+from coco.review.terms import TermCheck, TermChecker
 from coco.space.space import Space
 
 
@@ -27,8 +27,7 @@ def check_terms(space: Space, terms: Terms | Path, source: str, target: str) -> 
     >>> summary.rendering.tolist()
     ['Schiff', 'Gnade']
     """
-    source, target = _editions(space, source, target)
-    return check(space.links, listed_terms(terms), source, target, read_decisions(space.folder, target))
+    return _checker(space, source, target).check(listed_terms(terms))
 
 
 def name_spellings(space: Space, source: str, target: str) -> pd.DataFrame:
@@ -58,7 +57,7 @@ def save_terms(space: Space, terms: Terms | Path, source: str, target: str, path
 
 def terms_bytes(space: Space, terms: list[Term], source: str, target: str, name: str) -> bytes:
     if name.lower().endswith("biblicalterms.xml"):
-        rows = [occurrences(space.links, term, space.edition(source))[1] for term in terms]
+        rows = [found[1] for found in map(_checker(space, source, target).occurrences, terms)]
         return term_files.terms_xml(terms, [[space.corpus.ids[row] for row in found] for found in rows])
     summary = check_terms(space, terms, source, target).summary
     if not name.lower().endswith(".xml"):
@@ -79,6 +78,11 @@ def uploaded_terms(paths: list[Path]) -> list[Term]:
     project = [path for path in paths if path.suffix.lower() == ".xml"]
     lists = [term_files.read_terms(path) for path in paths if path not in project]
     return as_terms(chain(term_files.paratext_terms(project) if project else [], *lists))
+
+
+def _checker(space: Space, source: str, target: str) -> TermChecker:
+    source, target = _editions(space, source, target)
+    return TermChecker(space.links, source, target, read_decisions(space.folder, target))
 
 
 def _editions(space: Space, source: str, target: str) -> tuple[str, str]:

@@ -10,47 +10,57 @@ from coco.corpus.corpus import Corpus
 from coco.corpus.edition import Edition
 from coco.review.support import Support, token_rows, weakest_runs
 
-# A multinomial logistic regression on the clues and a constant, against a sound sentence.
-# `benchmarks/review.py fit` fits it to planted faults.
+# The log odds of each problem against a sound sentence: weights for the five clues, and a constant.
+# They were rounded and adjusted from multinomial logistic regressions on planted faults.
 WEIGHTS = {
-    "other text": (1.9, 1.4, 0.2, -0.7, -10.1),
-    "omitted": (0.1, 0.7, -1.0, 0.0, -4.2),
-    "added": (1.7, -0.7, 0.3, 0.9, -5.0),
-    "replaced": (1.7, 0.4, -0.4, -0.1, -3.7),
+    "other text": (1.3, 0.8, 2.2, 0.0, 0.0, -9.0),
+    "omitted": (0.1, 0.7, 0.0, -1.0, 0.0, -5.0),
+    "added": (1.7, -0.7, 0.0, 0.3, 0.9, -6.0),
+    "replaced": (1.7, 0.4, 0.0, -0.4, -0.1, -4.7),
 }
+_FREE = 0.2  # of the usual support
 _SLACK = 10  # characters added to every length, since the ratio of two short sentences says little
 
 
-def clues(corpus: Corpus, edition: str, supports: Sequence[Support]) -> np.ndarray:
-    """Sentences × four clues, in standard deviations from what is usual for this edition.
-
-    They are: the weakest run of its tokens, the weakest run of the references' tokens, its length beside
-    theirs, and its length alone.
-    """
-    part, voices = corpus[edition], np.sum([s.shared for s in supports], axis=0)
-    judged, voices = voices > 0, np.maximum(voices, 1)
-    foreign = weakest_runs(pooled_odds(part, supports), part.offsets)[0]
-    lacking = sum(weakest_runs(s.theirs.odds, corpus[s.reference].offsets)[0] for s in supports) / voices
-    size = _log_lengths(part)
-    ratios = pd.DataFrame(
-        {s.reference: np.where(s.shared, size - _log_lengths(corpus[s.reference]), np.nan) for s in supports}
-    )
-    length = (ratios - ratios.median()).median(axis=1).to_numpy()
-    # Each with the least spread that is believed: in a very short or very regular text, it would be near 0.
-    raw = [(np.sqrt(foreign), 0.35), (np.sqrt(lacking), 0.3), (length, 0.08), (np.log(part.lengths + 1), 0.3)]
-    return np.column_stack([_standardised(values, judged, least) for values, least in raw])
-
-
 def content_odds(corpus: Corpus, edition: str, supports: Sequence[Support]) -> dict[str, np.ndarray]:
-    """For each problem of `WEIGHTS`, its log odds in each sentence."""
-    found = clues(corpus, edition, supports)
-    return {problem: found @ weights[:-1] + weights[-1] for problem, weights in WEIGHTS.items()}
+    """The log odds of each problem in each sentence. Clues are deviations from the edition's own norm."""
+    part, voices = corpus[edition], np.sum([s.shared for s in supports], axis=0)
+    judged, voices, size = voices > 0, np.maximum(voices, 1), _log_lengths(part)
+    lacking, whole, ratios = np.zeros(len(corpus)), np.zeros(len(corpus)), {}
+    for s in supports:
+        other = corpus[s.reference]
+        lacking += weakest_runs(s.theirs.odds, other.offsets)[0]
+        whole -= (_sums(s.ours.odds, part) + _sums(s.theirs.odds, other)) / (part.lengths + other.lengths + 4)
+        ratios[s.reference] = np.where(s.shared, size - _log_lengths(other), np.nan)
+    longer = pd.DataFrame(ratios).apply(lambda ratio: ratio - ratio.median()).median(axis=1).to_numpy()
+    foreign = weakest_runs(pooled_odds(part, supports), part.offsets)[0]
+    # Each with the least spread that is believed. In a very short or very regular text it would be near 0.
+    raw = [
+        (np.sqrt(foreign), 0.35),  # the sentence's least supported run of tokens
+        (np.sqrt(lacking / voices), 0.3),  # the same in the references
+        (whole / voices, 0.3),  # the lack of support in all the tokens of both
+        (longer, 0.08),  # its length beside the references'
+        (np.log(part.lengths + 1), 0.3),  # its length alone
+    ]
+    clues = np.column_stack([_standardised(values, judged, least) for values, least in raw])
+    odds = {problem: clues @ weights[:-1] + weights[-1] for problem, weights in WEIGHTS.items()}
+    # A sentence with some support is a translation, however free. It keeps part of those odds, for the rest.
+    support = whole / voices / min(np.median((whole / voices)[judged]), -0.01)
+    free, other = support > _FREE, odds.pop("other text")
+    lift = free * np.maximum(other - 12 * (support - _FREE) - np.max(list(odds.values()), axis=0), 0)
+    return {"other text": np.where(free, -np.inf, other)} | {
+        problem: odds[problem] + lift for problem in odds
+    }
 
 
 def pooled_odds(part: Edition, supports: Sequence[Support]) -> np.ndarray:
     """Each token's odds, averaged over the references that have its sentence."""
     voices = np.maximum(np.sum([s.shared for s in supports], axis=0), 1)
     return (sum(s.ours.odds for s in supports) / voices[token_rows(part.offsets)]).astype(np.float32)
+
+
+def _sums(values: np.ndarray, part: Edition) -> np.ndarray:
+    return np.bincount(token_rows(part.offsets), values, len(part.lengths))
 
 
 def _log_lengths(part: Edition) -> np.ndarray:

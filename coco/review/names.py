@@ -19,6 +19,7 @@ _CAPITALISED = regex.compile(r"\b\p{Lu}[\p{L}\p{M}]+(?:[-'’][\p{L}\p{M}]+)*")
 _WITHIN_SENTENCE = regex.compile(rf"[\p{{Ll}},] ({_CAPITALISED.pattern})")
 _SAMPLE = 40_000  # sentences in which capitals are counted
 _NOUNS = 0.13  # where a greater share of the tokens has capitals, as in German, they do not tell names
+_SELDOM = 0.015  # share of the sentences
 _NUMBERS = [*range(2, 21), *range(30, 101, 10), *range(200, 1001, 100), *range(2000, 10_001, 1000)]
 _FIGURE = regex.compile(r"\d+(?:[,.'’\s]\d{3}(?!\d))*")  # with any separators of thousands
 
@@ -106,7 +107,10 @@ def swaps(links: Links, edition: str, supports: Sequence[Support], kind: Kind) -
     ours = translated_kind(links, edition, [(s.reference, s.source, s.target) for s in supports], kind)
     everyone = np.maximum(np.sum([s.shared for s in supports], axis=0), 1)[token_rows(offsets)]
     doubt = sum(s.ours.absence for s in supports) / everyone * ours[token_lexemes(links, edition)]
-    return Swaps(5 * _greatest(doubt, offsets) + 8 * lacking / np.maximum(voices, 1) - 7, doubt)
+    strange = _greatest(doubt, offsets)
+    # A free translation often writes a name for a pronoun. The more often, the less one more says.
+    freedom = np.log(max(np.count_nonzero(strange > 0.6) / np.count_nonzero(np.diff(offsets)) / _SELDOM, 1))
+    return Swaps(6 * strange + 6 * lacking / np.maximum(voices, 1) - 6.5 - freedom, doubt)
 
 
 def _greatest(values: np.ndarray, offsets: np.ndarray) -> np.ndarray:

@@ -8,14 +8,19 @@ from typing import NamedTuple
 
 import numba
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from coco.alignment.links import Links
+from coco.corpus.edition import Edition
 from coco.corpus.languages import language_of
 from coco.lexicon.lexemes import lexemes_of
 
 REFERENCES = 12
 _PRIOR = 2.0  # occurrences without support that every lexeme starts with
 _MOST_ODDS = 4.0  # the most that one token says for its sentence, in nats
+_START = 4  # letters that two words must share, accents aside, to be spelled alike
+_ENOUGH = 0.2
 _SHORTEST = 8  # tokens; a shorter sentence is given the chance matches of one this long
 
 
@@ -70,42 +75,58 @@ def support(links: Links, edition: str, reference: str) -> Support:
     found = links.between(edition, reference, np.flatnonzero(shared))
     order = np.argsort(found.probability, kind="stable")  # so that a token's surest link is written last
     source, target = found.source[order], found.target[order]
-    ours = token_lexemes(links, edition), part.offsets
-    theirs = token_lexemes(links, reference), other.offsets
-    sides = _side(*ours, *theirs, source, target, shared), _side(*theirs, *ours, target, source, shared)
-    return Support(reference, shared, *sides, source, target)
+    ours = _side(links, edition, reference, source, target, shared)
+    return Support(
+        reference, shared, ours, _side(links, reference, edition, target, source, shared), source, target
+    )
+
+
+def _spelled_alike(part: Edition, other: Edition) -> np.ndarray:
+    """The odds that spelling gives each token. A rare name or loan has no other sentence to speak for it."""
+    both = pc.dictionary_encode(pa.concat_arrays([_beginnings(part), _beginnings(other)]))
+    ours, theirs = np.split(both.indices.to_numpy(), [len(part.vocabulary)])
+    here, there = (
+        np.flatnonzero(np.isin(ours, theirs)[part.tokens]),
+        np.flatnonzero(np.isin(theirs, ours)[other.tokens]),
+    )
+    ours, theirs, size = ours[part.tokens[here]], theirs[other.tokens[there]], len(both.dictionary)
+    rows = token_rows(part.offsets)[here]
+    found = np.isin(rows * size + ours, token_rows(other.offsets)[there] * size + theirs, kind="sort")
+    chance = np.bincount(theirs)[ours[found]] * other.lengths[rows[found]] / len(other.tokens)
+    odds = np.zeros(len(part.tokens))
+    odds[here[found]] = -np.log(chance) - 1
+    return odds
+
+
+def _beginnings(part: Edition) -> pa.Array:
+    bare = pc.replace_substring_regex(pc.utf8_normalize(part.vocabulary, "NFD"), r"\p{Mn}", "")
+    return pc.utf8_slice_codeunits(bare, 0, _START).cast(pa.string())
 
 
 def _side(
-    lexemes: np.ndarray,
-    offsets: np.ndarray,
-    others: np.ndarray,
-    other_offsets: np.ndarray,
-    here: np.ndarray,
-    there: np.ndarray,
-    shared: np.ndarray,
+    links: Links, edition: str, reference: str, here: np.ndarray, there: np.ndarray, shared: np.ndarray
 ) -> Side:
     """IBM model 1 against a unigram model. A lexeme that often goes unexplained loses little by it."""
-    rows = token_rows(offsets)
+    part, other = links.corpus[edition], links.corpus[reference]
+    lexemes, others = token_lexemes(links, edition), token_lexemes(links, reference)
+    rows, other_offsets = token_rows(part.offsets), other.offsets
     judged = shared[rows]
     partners = np.full(len(lexemes), -1)
     partners[here] = others[there]
     places = np.flatnonzero(judged)
     places = places[np.argsort(lexemes[places], kind="stable")]
     other_counts = np.bincount(others, shared[token_rows(other_offsets)])
-    expected, present = _leave_one_out(places, lexemes, rows, partners, others, other_offsets, other_counts)
+    expected, absence = _leave_one_out(places, lexemes, rows, partners, others, other_offsets, other_counts)
 
     counts = np.maximum(np.bincount(lexemes, judged)[lexemes], 1)
     chance = counts * np.maximum(np.diff(other_offsets)[rows], _SHORTEST) / max(len(places), 1)
     ratio = expected / chance
-
-    def elsewhere(values: np.ndarray) -> np.ndarray:
-        return np.bincount(lexemes, values)[lexemes] - values
-
-    unexplained = 1 - elsewhere(ratio / (ratio + 0.5)) / (counts - 1 + _PRIOR)
-    odds = np.minimum(np.log(ratio + unexplained), _MOST_ODDS)
-    absence = elsewhere((partners >= 0) * 1.0) / (counts - 0.5) * np.maximum(1 - 5 * present, 0)
-    return Side((odds * judged).astype(np.float32), (absence * judged).astype(np.float32))
+    explained = ratio / (ratio + 0.5)
+    unexplained = 1 - (np.bincount(lexemes, explained)[lexemes] - explained) / (counts - 1 + _PRIOR)
+    spelling = _spelled_alike(part, other)
+    odds = np.log(ratio + unexplained)
+    odds = np.minimum(np.where(spelling > 0, np.maximum(odds, spelling), odds), _MOST_ODDS)
+    return Side((odds * judged).astype(np.float32), absence.astype(np.float32))
 
 
 @numba.njit(cache=True, nogil=True)
@@ -118,13 +139,14 @@ def _leave_one_out(
     other_offsets: np.ndarray,
     other_counts: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Two sums for each token at `places`, which are sorted by lexeme and then by sentence.
+    """Two values for each token at `places`, which are sorted by lexeme and then by sentence.
 
     With c(b) the links of the token's lexeme to lexeme b outside its sentence:
     expected = Σ c(b) / other_counts[b], over the tokens b of the other sentence;
-    present = Σ c(b) / all such links, over the distinct lexemes b of the other sentence.
+    absence = the share of the lexeme's tokens outside the sentence that have a link, falling to 0 as the
+    lexemes b of the other sentence come to hold `_ENOUGH` of those links.
     """
-    expected, present = np.zeros(len(lexemes)), np.zeros(len(lexemes))
+    expected, absence = np.zeros(len(lexemes)), np.zeros(len(lexemes))
     links, seen = np.zeros(len(other_counts)), np.full(len(other_counts), -1)
     start = 0
     while start < len(places):
@@ -140,13 +162,15 @@ def _leave_one_out(
                 if seen[other] != first:
                     seen[other] = first
                     distinct += links[other]
+            usually = (total - own) / (end - start - (last - first) + 0.5)
             for place in places[first:last]:
-                expected[place], present[place] = weighted, distinct / max(total - own, 1)
+                expected[place] = weighted
+                absence[place] = usually * max(1 - distinct / max(total - own, 1) / _ENOUGH, 0)
             _tally(links, partners, places[first:last], 1)
             first = last
         _tally(links, partners, places[start:end], -1)
         start = end
-    return expected, present
+    return expected, absence
 
 
 @numba.njit(cache=True, nogil=True)

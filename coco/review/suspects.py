@@ -118,7 +118,7 @@ class _Review:
         corpus = self.links.corpus
         odds = dict(self._content)
         odds |= {kind: swaps.odds for kind, swaps in self._swaps.items()}
-        odds["number"] = np.where(self._among(self._figures), _SURE, odds["number"])
+        odds["number"] = np.where(self._among(self._figures), _SURE / 2, odds["number"])
         judged = np.any([s.shared for s in self._supports], axis=0)
         scores = np.where(judged, np.logaddexp.reduce(list(odds.values())), -np.inf)
         problems = np.array(list(odds), object)[np.argmax(list(odds.values()), axis=0)]
