@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 import coco
 from coco.corpus.verses import reference
 
+pytestmark = pytest.mark.browser
 DRAFT, PLANTED = bible.faulty()
 MARKUP = '<img src="planted.png" onerror="alert(1)">'
 
