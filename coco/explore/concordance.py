@@ -9,11 +9,12 @@ import pyarrow as pa
 
 from coco.corpus.corpus import Corpus
 from coco.lexicon.index import index_of
+from coco.lexicon.names import variants
 from coco.lexicon.occurrences import SAMPLE as SAMPLE
 from coco.lexicon.occurrences import Occurrences, find, lexemes_at, occurring
 from coco.lexicon.occurrences import sample_size as sample_size
 from coco.lexicon.patterns import is_exact
-from coco.lexicon.renderings import Renderings, render, variants
+from coco.lexicon.renderings import Renderings, render
 from coco.lexicon.written import as_tokens, token_spans, written
 from coco.space.space import Space
 from coco.space.vectors import positions

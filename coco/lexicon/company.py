@@ -3,9 +3,10 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coco.corpus.edition import gather
 from coco.lexicon.index import Index
 from coco.lexicon.occurrences import Occurrences
+
+_NEAR = 10  # tokens on either side
 
 
 def times_apart(index: Index, found: Occurrences, totals: np.ndarray) -> np.ndarray:
@@ -13,12 +14,11 @@ def times_apart(index: Index, found: Occurrences, totals: np.ndarray) -> np.ndar
 
     `found` may be a sample of the `totals` occurrences of the terms. 500 copies of one sentence give 0.
     """
-    terms, size = len(totals), len(index.counts)
-    tokens, offsets = gather(index.part.tokens, index.part.offsets, found.row)
-    owner = np.repeat(np.arange(len(found.row)), np.diff(offsets))
-    place = np.arange(len(tokens)) - offsets[owner] + index.part.offsets[found.row][owner]
-    outside = (place < found.start[owner]) | (place >= found.stop[owner])
-    cells = owner[outside], index.lexemes.of_form[tokens[outside]]
+    terms, size, offsets = len(totals), len(index.counts), index.part.offsets
+    steps = np.arange(_NEAR)
+    places = np.hstack([found.start[:, None] - 1 - steps, found.stop[:, None] + steps])
+    inside = (places >= offsets[found.row, None]) & (places < offsets[found.row + 1, None])
+    cells = np.nonzero(inside)[0], index.lexemes.of_form[index.part.tokens[places[inside]]]
     beside = csr_array((np.ones(len(cells[0])), cells), (len(found.row), size)).sign()
     sampled = np.bincount(found.term, minlength=terms)
     each = totals[found.term] / sampled[found.term], (found.term, np.arange(len(found.row)))

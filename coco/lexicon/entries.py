@@ -55,7 +55,8 @@ def rendered(
         sizes = np.array([len(starts) for starts in chosen])
         start, term = np.concatenate(chosen), np.repeat(np.arange(len(batch)), sizes)
         stop = start + np.array([entry.length for entry in batch])[term]
-        found = render(links, Occurrences(source, index.rows(start), start, stop, term), target, None)
+        typed = index.is_headword[index.part.tokens[start]] | (stop - start > 1)
+        found = render(links, Occurrences(source, index.rows(start), start, stop, term, typed), target, None)
         yield batch, replace(found, sampled=sizes / np.maximum([len(starts) for starts in present], 1))
 
 

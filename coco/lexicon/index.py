@@ -14,6 +14,7 @@ from coco.lexicon.lexemes import Lexemes, lexemes_of
 from coco.plumbing.parallel import thread_map
 
 _BIGRAM_TOKENS = 500_000  # of a larger edition, evenly spread sentences of about this many tokens are read
+_FREQUENT = 0.005  # of the text
 _OPEN = 0.03  # a word that stands beside this share of all lexemes goes with all kinds of words
 
 
@@ -41,6 +42,11 @@ class Index:
         """The occurrences of each lexeme."""
         return np.bincount(self.lexemes.of_form, self.form_counts).astype(np.int64)
 
+    @cached_property
+    def frequent(self) -> np.ndarray:
+        """Whether each lexeme is as common as only grammar words and a text's main subjects are."""
+        return self.counts >= _FREQUENT * len(self.part.tokens)
+
     def forms(self, lexeme: int) -> np.ndarray:
         """A lexeme's forms, commonest first."""
         return self._forms.indices[self._forms.indptr[lexeme] : self._forms.indptr[lexeme + 1]]
@@ -49,6 +55,13 @@ class Index:
         """The form that names a lexeme."""
         forms = self.forms(lexeme)
         return int(forms[self.lexemes.citation[forms].argmax()])
+
+    @cached_property
+    def is_headword(self) -> np.ndarray:
+        """For each form."""
+        best = np.full(len(self.counts), -np.inf, self.lexemes.citation.dtype)
+        np.maximum.at(best, self.lexemes.of_form, self.lexemes.citation)
+        return self.lexemes.citation == best[self.lexemes.of_form]
 
     def spelling(self, form: int) -> str:
         return self.part.vocabulary[form].as_py()

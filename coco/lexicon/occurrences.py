@@ -7,7 +7,7 @@ import numpy as np
 
 from coco.alignment.links import Links
 from coco.lexicon.index import Index, index_of
-from coco.lexicon.patterns import Pattern, read_pattern, slots
+from coco.lexicon.patterns import Pattern, matching, read_pattern, slots
 from coco.plumbing.errors import CocoError
 
 SAMPLE = 3000  # occurrences on which a commoner word is judged
@@ -25,6 +25,7 @@ class Occurrences(NamedTuple):
     start: np.ndarray
     stop: np.ndarray
     term: np.ndarray  # which word it is, where many are asked about at once; otherwise 0
+    typed: np.ndarray  # it has the very form that was asked about; all have, for a phrase or a pattern
 
     def take(self, chosen: np.ndarray) -> "Occurrences":
         return Occurrences(self.edition, *(column[chosen] for column in self[1:]))
@@ -32,14 +33,17 @@ class Occurrences(NamedTuple):
 
 def find(links: Links, asked: Asked, edition: str) -> Occurrences:
     """Every occurrence of a query, in order. A list of queries finds any of them."""
-    index, starts, stops = index_of(links, edition), [], []
-    for query in [asked] if isinstance(asked, str | Pattern) else asked:
-        forms = slots(links, query if isinstance(query, Pattern) else read_pattern(links, query, edition))
-        starts.append(index.matches(forms))
-        stops.append(starts[-1] + len(forms))
-    if len(starts) == 1:
-        return spanning(links, edition, starts[0], stops[0])
-    start, stop = (np.concatenate([np.empty(0, int), *column]) for column in (starts, stops))
+    if isinstance(asked, str | Pattern):
+        pattern = asked if isinstance(asked, Pattern) else read_pattern(links, asked, edition)
+        index, forms = index_of(links, edition), slots(links, pattern)
+        start = index.matches(forms)
+        found = spanning(links, edition, start, start + len(forms))
+        if len(forms) > 1 or "*" in pattern.text:
+            return found
+        return found._replace(typed=index.part.tokens[start] == matching(index.part, pattern.known[0])[0])
+    each = [find(links, query, edition) for query in asked]
+    start = np.concatenate([np.empty(0, int), *(found.start for found in each)])
+    stop = np.concatenate([np.empty(0, int), *(found.stop for found in each)])
     order = np.lexsort((-stop, start))
     order = order[np.diff(start[order], prepend=-1) > 0]  # of those that start together, the longest
     return spanning(links, edition, start[order], stop[order])
@@ -60,7 +64,14 @@ def occurring(links: Links, asked: Asked, edition: str) -> Occurrences:
 def spanning(links: Links, edition: str, start: np.ndarray, stop: np.ndarray) -> Occurrences:
     """The occurrences of one term at these places."""
     rows = index_of(links, edition).rows(start)
-    return Occurrences(links.corpus.edition(edition), rows, start, stop, np.zeros(len(start), np.int32))
+    return Occurrences(
+        links.corpus.edition(edition),
+        rows,
+        start,
+        stop,
+        np.zeros(len(start), np.int32),
+        np.ones(len(start), bool),
+    )
 
 
 def lexemes_at(index: Index, found: Occurrences) -> set[tuple[int, ...]]:

@@ -17,7 +17,6 @@ from coco.lexicon.index import Index
 REACH = 6  # tokens that a rendering may gain on either side
 OWN, UNCLAIMED, CLAIMED = 1.0, 0.9, 0.4  # a neighbour's vote, by its link: to the word, none, to another
 _MAJORITY = 0.55  # of a rendering's occurrences, must vote for a neighbour
-_GRAMMAR = 0.005  # of the text; a commoner word that goes with all kinds of others is a grammar word
 
 
 class Windows(NamedTuple):
@@ -85,7 +84,7 @@ def _grow(
     gain = (here - 2 / size) / elsewhere
     linked = np.bincount(pair, windows.votes[each, column] == OWN)[pair[grown]] > size / 2
     belongs = np.select(
-        [~index.varied[side, neighbour], index.counts[neighbour] < _GRAMMAR * len(index.part.tokens)],
+        [~index.varied[side, neighbour], ~index.frequent[neighbour]],
         [
             True,
             linked | (gain > 1.25) | (here - 1 / size > 0.93),

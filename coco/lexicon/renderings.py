@@ -5,14 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from coco.alignment.links import Links, TokenLinks
+from coco.alignment.links import Links
 from coco.lexicon.index import Index, index_of
+from coco.lexicon.names import citation, forms_at
 from coco.lexicon.occurrences import SAMPLE, Occurrences, spread
-from coco.lexicon.phrases import CLAIMED, OWN, REACH, UNCLAIMED, Windows, whole_spans
-from coco.lexicon.written import as_tokens, written
+from coco.lexicon.partners import partners
 
-_GAP = 2  # tokens that may stand between the partners of a phrase's words
 _ENOUGH = 5  # occurrences, to say that a word has no counterpart
+_LINKED = 0.3  # of its occurrences, may still have a link
 _USUAL = 0.15  # of a word's occurrences, for a rendering to be its counterpart
 
 
@@ -30,6 +30,8 @@ class Renderings:
     start: np.ndarray  # and where that stands in the other edition's tokens; 0:0 where there is none
     stop: np.ndarray
     probability: np.ndarray  # of the occurrence's best link
+    joint: np.ndarray  # its rendering is that of the word beside it too
+    plain: np.ndarray  # it is a headword, and the form that was typed
     sampled: np.ndarray  # for each term, the share of its comparable occurrences that `found` holds
 
     def __len__(self) -> int:
@@ -67,7 +69,9 @@ class Renderings:
         """Whether a term mostly goes without a link, and no rendering is usual: `the` in Finnish."""
         uses, compared = self.uses[self._bounds[term] : self._bounds[term + 1]], self.compared[term]
         return bool(
-            compared >= _ENOUGH and uses.max(initial=0) < _USUAL * compared and 2 * uses.sum() < compared
+            compared >= _ENOUGH
+            and uses.max(initial=0) < _USUAL * compared
+            and uses.sum() < _LINKED * compared
         )
 
     def overlaps(self, there: Occurrences) -> np.ndarray:
@@ -97,8 +101,12 @@ class Renderings:
 
     def word(self, rendering: int) -> str:
         """Its headword, or the phrase in its plainest form, as the edition writes it."""
+        return citation(self.index, self.naming_places(rendering), len(self.lexemes(rendering)))
+
+    def naming_places(self, rendering: int) -> np.ndarray:
+        """Where it renders the headword, if anywhere: `teach` leads to `учить`, and `teacher` does not."""
         members = self.members(rendering)
-        return citation(self.index, self.start[members], len(self.lexemes(rendering)))
+        return self.start[members[self.plain[members]] if self.plain[members].any() else members]
 
     def forms(self, rendering: int) -> dict[str, int]:
         """The forms in which it renders the word, spelt as tokens, and how often. Commonest first."""
@@ -118,123 +126,21 @@ def render(links: Links, found: Occurrences, target: str, limit: int | None = SA
     target, index = links.corpus.edition(target), index_of(links, target)
     present = np.flatnonzero(index.part.offsets[found.row + 1] > index.part.offsets[found.row])
     found = found.take(present[spread(len(present), limit)])
-    choice, probability = np.full(len(found.row), -1), np.zeros(len(found.row))
+    choice, probability, joint = (np.full(len(found.row), empty) for empty in (-1, 0.0, False))
     start, stop = np.zeros((2, len(found.row)), np.int64)
-    if len(found.row):
-        linked = links.between(found.edition, target, np.unique(found.row))
-        owner, place, strength = _partners(index, found, linked)
-        if len(owner):
-            best = np.diff(owner, prepend=-1) > 0
-            at, middle = owner[best], place[best]
-            reach = REACH + (_GAP + 1) * int((found.stop - found.start).max() - 1)
-            windows = _windows(index, found.take(at), linked, middle, reach)
-            first, last = _hulls(np.cumsum(best) - 1, place, middle)
-            first, last, keys = whole_spans(index, windows, first - middle + reach, last - middle + reach)
-            start[at], stop[at], probability[at] = (
-                first + middle - reach,
-                last + middle - reach,
-                strength[best],
-            )
-            choice[at] = _ranks(keys, found.term[at], probability[at])
+    if len(found.row) and (linked := partners(links, found, target)):
+        at = linked.occurrence
+        start[at], stop[at], probability[at], joint[at] = (
+            linked.start,
+            linked.stop,
+            linked.probability,
+            linked.joint,
+        )
+        choice[at] = _ranks(linked.key, found.term[at], linked.probability)
+    home = index_of(links, found.edition)
+    plain = found.typed & home.is_headword[home.part.tokens[found.start]] & (found.stop - found.start == 1)
     sampled = np.full(found.term.max(initial=0) + 1, len(found.row) / max(len(present), 1))
-    return Renderings(found, target, index, choice, start, stop, probability, sampled)
-
-
-def citation(index: Index, starts: np.ndarray, length: int) -> str:
-    """The name of the lexeme or phrase that stands at each of `starts`, as the edition writes it."""
-    if length == 1:
-        form = naming_form(index, starts)
-        own = starts[index.part.tokens[starts] == form]
-        return written(index, own if len(own) > 2 else index.places([form]))
-
-    # Headwords side by side need not agree, so a phrase is named by a form that it really has.
-    def plainness(variant: tuple[int, ...]) -> float:
-        plain = sum(index.headword(index.lexemes.of_form[form]) == form for form in variant)
-        return len(attested[variant]) * 4**plain
-
-    attested = variants(index, starts, length)
-    return written(index, attested[max(attested, key=plainness)], length)
-
-
-def naming_form(index: Index, starts: np.ndarray) -> int:
-    """The form that names the lexeme at `starts`: its headword, unless that is too seldom among them.
-
-    Lexemes are learnt, and may hold two words. `liberty` is linked with `Freiheit`, and never with `frei`.
-    """
-    found = index.part.tokens[starts]
-    forms = index.forms(index.lexemes.of_form[found[0]])
-    uses, counts = np.bincount(np.searchsorted(forms, found), minlength=len(forms)), index.form_counts[forms]
-    expected = counts * len(starts) / counts.sum()
-    return int(forms[np.argmax(index.lexemes.citation[forms] + 2 * np.log((uses + 0.2) / (expected + 0.2)))])
-
-
-def forms_at(index: Index, starts: np.ndarray, length: int) -> dict[str, int]:
-    """What stands at `starts`, spelt as tokens, and how often. Commonest first."""
-    return {
-        as_tokens(index, places[0], length): len(places)
-        for places in variants(index, starts, length).values()
-    }
-
-
-def variants(index: Index, starts: np.ndarray, length: int) -> dict[tuple[int, ...], np.ndarray]:
-    """Each run of forms that stands at `starts`, with its places. Commonest first."""
-    runs, found = index.part.tokens[starts[:, None] + np.arange(length)], {}
-    order = np.lexsort(runs.T)
-    changes = np.flatnonzero((runs[order[1:]] != runs[order[:-1]]).any(axis=1)) + 1
-    for members in sorted(np.split(order, changes), key=len, reverse=True):
-        found[tuple(runs[members[0]].tolist())] = starts[members]
-    return found
-
-
-def _ranges(first: np.ndarray, last: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The numbers of all the ranges `first:last`, after the range that each comes from."""
-    owner = np.repeat(np.arange(len(first)), last - first)
-    return owner, np.arange(len(owner)) + (last - np.cumsum(last - first))[owner]
-
-
-def _partners(index: Index, found: Occurrences, linked: TokenLinks) -> tuple[np.ndarray, ...]:
-    """The best link of each token of each occurrence: occurrence, partner and probability, best first.
-
-    Of several partners the best is the one that the term is linked with most, for its frequency.
-    """
-    occurrence, places = _ranges(found.start, found.stop)
-    order = np.argsort(linked.source, kind="stable")
-    sources = linked.source[order]
-    token, link = _ranges(np.searchsorted(sources, places), np.searchsorted(sources, places, side="right"))
-    owner, partner, probability = (
-        occurrence[token],
-        linked.target[order[link]],
-        linked.probability[order[link]],
-    )
-    lexeme = index.lexemes.of_form[index.part.tokens[partner]]
-    _, pair = np.unique(found.term[owner].astype(np.int64) * len(index.counts) + lexeme, return_inverse=True)
-    merit = probability * np.bincount(pair, probability)[pair] / np.sqrt(index.counts[lexeme])
-    ranked = np.lexsort((-merit, owner))
-    best = ranked[np.sort(np.unique(token[ranked], return_index=True)[1])]
-    return owner[best], partner[best], probability[best]
-
-
-def _hulls(owner: np.ndarray, place: np.ndarray, middle: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each occurrence, the span of the partners that stand together with the one at `middle`."""
-    first, last = middle.copy(), middle + 1
-    for _ in range(np.bincount(owner).max() - 1):
-        near = (place >= first[owner] - _GAP - 1) & (place <= last[owner] + _GAP)
-        np.minimum.at(first, owner[near], place[near])
-        np.maximum.at(last, owner[near], place[near] + 1)
-    return first, last
-
-
-def _windows(index: Index, found: Occurrences, linked: TokenLinks, middle: np.ndarray, reach: int) -> Windows:
-    """The `reach` tokens on either side of each occurrence's best partner."""
-    places, offsets = middle[:, None] + np.arange(-reach, reach + 1), index.part.offsets
-    inside = (places >= offsets[found.row, None]) & (places < offsets[found.row + 1, None])
-    places = places.clip(0, len(index.part.tokens) - 1)
-    claims, order = np.zeros(len(index.part.tokens), np.int32), np.argsort(linked.probability, kind="stable")
-    claims[linked.target[order]] = linked.source[order] + 1  # the strongest link is written last
-    claim = claims[places] - 1
-    own = (claim >= found.start[:, None]) & (claim < found.stop[:, None])
-    votes = np.select([~inside, own, claim < 0], [0, OWN, UNCLAIMED], CLAIMED)
-    return Windows(np.where(inside, index.lexemes.of_form[index.part.tokens[places]], -1), votes, found.term)
+    return Renderings(found, target, index, choice, start, stop, probability, joint, plain, sampled)
 
 
 def _ranks(keys: np.ndarray, term: np.ndarray, probability: np.ndarray) -> np.ndarray:

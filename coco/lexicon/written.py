@@ -16,22 +16,35 @@ _AGREED = 3  # of them settle it
 def written(index: Index, starts: np.ndarray, length: int = 1) -> str:
     """The usual spelling of the `length` tokens at `starts`, which are the same tokens everywhere.
 
-    After punctuation or at the start of a sentence a capital says little, so those places count for less.
+    After punctuation a capital says little. A word that is only found there follows its lexeme's other forms.
     """
+    tokens = as_tokens(index, starts[0], length)
+    spelling, sure = _commonest(index, starts, length) or (tokens, True)
+    if sure or not spelling[0].isupper():
+        return spelling
+    lexeme = index.lexemes.of_form[index.part.tokens[starts[0]]]
+    other, sure = _commonest(index, index.places(index.forms(lexeme)), 1) or ("", False)
+    if sure and other.islower():
+        return tokens if length == 1 else tokens[0] + spelling[1:]
+    return spelling
+
+
+def _commonest(index: Index, starts: np.ndarray, length: int) -> tuple[str, bool] | None:
+    """The commonest spelling at a few of the places, and whether it was seen straight after another word."""
     part, starts = index.part, starts[spread(len(starts), _READ)]
-    votes: Counter[str] = Counter()
+    votes: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
     for start, row in zip(starts.tolist(), index.rows(starts).tolist(), strict=True):
         text, first = part.text[row].as_py(), start - int(part.offsets[row])
         spans = token_spans(part.tokenizer, text)
         if len(spans) != part.offsets[row + 1] - part.offsets[row]:
             continue
         begin, end = spans[first][0], spans[first + length - 1][1]
-        inside = first > 0 and text[spans[first - 1][1] : begin].strip() in ("", ",", "-")
+        inside = first > 0 and text[spans[first - 1][1] : begin].strip() in ("", "-")
         spelling = " ".join(text[begin:end].split())
-        votes[spelling] += 10 if inside else 1
-        if votes[spelling] >= 10 * _AGREED:
+        votes[inside][spelling] += 1
+        if votes[inside][spelling] >= _AGREED and (inside or spelling == spelling.lower()):
             break
-    return max(votes, key=votes.__getitem__) if votes else as_tokens(index, starts[0], length)
+    return next(((counts.most_common(1)[0][0], inside) for inside, counts in votes.items() if counts), None)
 
 
 def as_tokens(index: Index, start: int, length: int) -> str:

@@ -6,8 +6,8 @@ import numpy as np
 
 from coco.corpus.edition import gather
 from coco.lexicon.index import index_of
-from coco.lexicon.occurrences import Occurrences
-from coco.lexicon.renderings import Renderings, citation, naming_form
+from coco.lexicon.names import citation, naming_form
+from coco.lexicon.renderings import Renderings
 from coco.space.confidence import WEAK, Columns, confidence
 from coco.space.queries import phrase_vector
 from coco.space.trained import Trained
@@ -16,14 +16,7 @@ NO_COUNTERPART = "no counterpart"
 NO_SENTENCES = "lacks its sentences"
 NEAREST = "nearest, not linked"
 _TYPED = 10  # the weight of an occurrence in the very form asked about: `goods` is no mere form of `good`
-
-
-class Terms(NamedTuple):
-    """The words and phrases asked about. One entry a term."""
-
-    form: np.ndarray  # that was typed; -1 for a phrase or a pattern
-    vector: np.ndarray
-    apart: np.ndarray  # see `times_apart`
+_JOINT = 0.2  # and of one that shares its rendering with the next word: `priest` in `high priest`
 
 
 class Answer(NamedTuple):
@@ -47,58 +40,55 @@ class Answer(NamedTuple):
     loyalty: float = 0.0  # the share of its own occurrences in which it renders the term
     probability: float = 0.0  # of its links, on average
     grown: bool = False  # it is a phrase for one word
-    plain: bool = False  # the form that was typed is a headword
+    plain: bool = False  # it renders the form that was typed, and that is a headword
     shortest: bool = False  # `word` is the shortest of its forms
 
 
-def answers(space: Trained, renderings: Renderings, terms: Terms, k: int) -> list[Answer]:
-    """The `k` best answers for each term that was compared."""
+def answers(
+    space: Trained, renderings: Renderings, vectors: np.ndarray, apart: np.ndarray, k: int
+) -> list[Answer]:
+    """The `k` best answers for each term that was compared. `vectors` and `apart` have a row a term."""
     edition, found, rows = renderings.edition, renderings.found, []
-    weights = np.where(_typed(space, terms, found), _TYPED, 1)
+    weights = np.where(found.typed, _TYPED, 1) * np.where(renderings.joint, _JOINT, 1)
     totals, votes = np.bincount(found.term, weights), np.bincount(renderings.choice + 1, weights)[1:]
     for term in np.flatnonzero(renderings.compared).tolist():
         ranked, best = sorted(renderings.of_term(term), key=lambda number: -votes[number]), []
-        if terms.apart[term] and renderings.lacks_counterpart(term):
+        if apart[term] and renderings.lacks_counterpart(term):
             unlinked = renderings.unlinked(term)
             none = Answer(term, edition, "", [], NO_COUNTERPART, shared=renderings.sentences(unlinked))
             best = [none._replace(uses=len(unlinked), compared=int(renderings.compared[term]))]
         elif not ranked:
             sentences = np.unique(found.row[renderings.unlinked(term)])
-            best = _nearest(space, edition, terms.vector[term], sentences, term, k)
+            best = _nearest(space, edition, vectors[term], sentences, term, k)
         for number in ranked[: k - len(best)]:
             rival = max((votes[other] for other in ranked[:2] if other != number), default=0)
-            answer = _linked(space, renderings, number, terms, term)
+            answer = _linked(space, renderings, number, term, vectors[term])
             best.append(answer._replace(vote=votes[number] / totals[term], rival=rival / totals[term]))
         rows += best
     return rows
 
 
-def _typed(space: Trained, terms: Terms, found: Occurrences) -> np.ndarray:
-    """Whether each occurrence has the very form that was typed. For a phrase or a pattern, all have."""
-    form = terms.form[found.term]
-    return (space.corpus[found.edition].tokens[found.start] == form) | (form < 0)
-
-
-def _linked(space: Trained, renderings: Renderings, number: int, terms: Terms, term: int) -> Answer:
+def _linked(space: Trained, renderings: Renderings, number: int, term: int, vector: np.ndarray) -> Answer:
     index, members, lexemes = renderings.index, renderings.members(number), renderings.lexemes(number)
-    starts, forms, asked = renderings.start[members], list(renderings.forms(number)), terms.form[term]
+    starts, forms, found = renderings.start[members], list(renderings.forms(number)), renderings.found
     if len(lexemes) == 1:
         forms = list(
             dict.fromkeys([*forms, *index.part.vocabulary.take(index.forms(lexemes[0])).to_pylist()])
         )
-        occurs, named = int(index.counts[lexemes[0]]), index.part.tokens[starts] == naming_form(index, starts)
+        occurs, named = (
+            int(index.counts[lexemes[0]]),
+            index.part.tokens[starts] == naming_form(index, renderings.naming_places(number)),
+        )
     else:
         occurs, named = len(renderings.places(number)), np.ones(len(starts), bool)
-    word, typed = renderings.word(number), _typed(space, terms, renderings.found.take(members))
-    home = index_of(space.links, renderings.found.edition)
+    word, typed = renderings.word(number), found.typed[members]
+    single = found.stop[members[0]] - found.start[members[0]] == 1
     return Answer(
         term,
         renderings.edition,
         word,
         forms,
-        score=float(
-            phrase_vector(space.by_edition[renderings.edition], forms[0].split(" ")) @ terms.vector[term]
-        ),
+        score=float(phrase_vector(space.by_edition[renderings.edition], forms[0].split(" ")) @ vector),
         occurs=occurs,
         shared=renderings.sentences(members),
         compared=int(renderings.compared[term]),
@@ -108,8 +98,8 @@ def _linked(space: Trained, renderings: Renderings, number: int, terms: Terms, t
         exact=int((typed & named).sum()),
         loyalty=min(len(members) / renderings.sampled[term] / (occurs + 1), 1),
         probability=float(renderings.probability[members].mean()),
-        grown=asked >= 0 and len(lexemes) > 1,
-        plain=asked < 0 or home.headword(home.lexemes.of_form[asked]) == asked,
+        grown=single and len(lexemes) > 1,
+        plain=not single or renderings.plain[members].any(),
         shortest=len(word) <= min(map(len, forms)),
     )
 

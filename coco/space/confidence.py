@@ -7,7 +7,7 @@ WEAK = 0.3
 Columns = dict[str, np.ndarray]
 
 # A logistic model of whether a dictionary lists the pair. benchmarks/confidence.py fits and checks it.
-_WEIGHTS = np.array([-4.36, 1.77, 1.27, 2.68, -0.32, 0.13, -3.66, 0.3, 0.39, 2.88, -2.23, -3.31, 0.53])
+_WEIGHTS = np.array([-3.97, 1.8, 1.28, 2.12, -0.27, 0.17, -3.55, 0.31, 0.37, 2.42, -1.82, -3.32, 0.56])
 
 
 def features(answers: Columns) -> np.ndarray:

@@ -8,15 +8,15 @@ import pandas as pd
 from coco.lexicon.company import times_apart
 from coco.lexicon.entries import entries, rendered
 from coco.lexicon.index import index_of, prepare
+from coco.lexicon.names import citation, forms_at
 from coco.lexicon.occurrences import SAMPLE, occurring, sample_size, spread
-from coco.lexicon.renderings import citation, forms_at, naming_form, render
+from coco.lexicon.renderings import render
 from coco.plumbing.errors import CocoError, require_at_least
-from coco.space.answers import Terms, answers, scored, without_sentences
+from coco.space.answers import answers, scored, without_sentences
 from coco.space.confidence import Columns
 from coco.space.meaning import nearest_meanings
 from coco.space.queries import Query, as_text, look_up, phrase_vector
 from coco.space.trained import Editions, Trained
-from coco.space.vectors import positions
 
 _COLUMNS = ["word", "score", "confidence", "weak", "count", "shared", "edition", "guessed"]
 _COLUMNS += ["forms", "share", "note"]
@@ -50,15 +50,10 @@ def translation_columns(space: Trained, word: str, source: str, target: Editions
     prepare(space.links, targets)
     sample, total = found.take(spread(len(found.row), SAMPLE)), np.array([len(found.row)])
     apart, rows = times_apart(index_of(space.links, source), sample, total), []
-    terms = Terms(
-        positions([query.basis if "*" not in query.word else ""], space.corpus[source].vocabulary),
-        query.vector[None],
-        apart,
-    )
     for edition in targets:
         renderings = render(space.links, found, edition, sample_size(len(targets)))
         if len(renderings.found.row):
-            rows += answers(space, renderings, terms, k)
+            rows += answers(space, renderings, query.vector[None], apart, k)
         else:
             rows += without_sentences(space, source, edition, query.vector, k)
     return scored(rows, apart) | {"guessed": np.full(len(rows), query.guessed)}
@@ -93,10 +88,7 @@ def lexicon(space: Trained, source: str, target: str, k: int = 1, min_count: int
         vectors = np.array([phrase_vector(space.by_edition[source], own[0].split(" ")) for own in forms])
         totals = np.array([len(entry.starts) for entry in batch])
         apart = times_apart(index, renderings.found, totals)
-        named = [naming_form(index, starts) if length == 1 else -1 for starts, length in batch]
-        frame = pd.DataFrame(
-            scored(answers(space, renderings, Terms(np.array(named), vectors, apart), k), apart)
-        )
+        frame = pd.DataFrame(scored(answers(space, renderings, vectors, apart, k), apart))
         names = {term: citation(index, *batch[term]) for term in frame["term"].unique()}
         frames.append(
             frame.assign(
