@@ -32,6 +32,8 @@ def record(job: Job) -> None:
         outcome = Outcome(job.id, job.title, False, f"{cause} Your saved work is as it was.")
     file = _file(job.id)
     with suppress(OSError):  # a full disk, which the job itself reports
+        if not outcome.message:
+            return dismiss(outcome)
         file.parent.mkdir(parents=True, exist_ok=True)
         file.with_suffix(".new").write_text(json.dumps(outcome._asdict()))
         file.with_suffix(".new").replace(file)

@@ -78,7 +78,12 @@ def train_space(
 
 
 def train_demo(scratch: Path, source: str) -> dict[str, Any]:
-    return train_space(scratch, source, {}, f"{Path(source).name}-consensus", teacher="auto")
+    """Train the first space. It opens by itself, so there is only something to say if it has no teacher."""
+    space = coco.train(_corpus(scratch, source, {}), teacher="auto", output=scratch / "space")
+    missing = [note.detail for note in space.corpus.notes if note.problem == "no teacher"]
+    space.close()
+    shelve(scratch / "space", f"{Path(source).name}-consensus")
+    return {"message": " ".join(["The demo space is ready.", *missing]) if missing else ""}
 
 
 def extend_space(

@@ -84,7 +84,8 @@ def _train_demo() -> Job:
 def _first_start() -> Job:
     story = (
         "Coco learns one word space for many languages from nothing but parallel text. To give you"
-        " something to explore, it is fetching the New Testament in 13 languages and learning from that."
+        " something to explore, it is fetching the New Testament in 13 languages and a small English model,"
+        " and learning from them."
         " This happens once, and the app works offline afterwards."
     )
     show(tag("div", "welcome", tag("h2", "", "Welcome to Coco"), tag("p", "", story)))

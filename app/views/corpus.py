@@ -110,7 +110,7 @@ def show_check(report: dict[str, Any]) -> None:
         {
             "edition(s)": len(report["editions"]),
             "sentence(s)": report["sentences"],
-            "word(s)": report["tokens"],
+            "token(s)": report["tokens"],
             "thing(s) to look at": len(report["check"]) - len(sizes),
         }
     )
@@ -185,7 +185,7 @@ def check_and_learn(source: str, reading: dict[str, Any], name: str) -> None:
         return
     editions = report["editions"]
     goals = {"train": "For a new space", "add": "As a draft for a saved space"}
-    ui.reset_with(source, "goal")
+    ui.reset_with(source, "goal", "base")
     left, right = st.columns(2)
     with left:
         usual = "train" if editions[1:] else "add"
@@ -202,6 +202,7 @@ def check_and_learn(source: str, reading: dict[str, Any], name: str) -> None:
         with right:
             usual = ui.recall("space") if ui.recall("space") in bases else list(bases)[-1]
             base = bases[ui.menu("Space to join", list(bases), "base", usual, label_visibility="collapsed")]
+        ui.remember({"base": base.name})
         settings = {"folder": str(base.folder), "source": source, "reading": reading}
         if fit := reported(base, "Checking the draft against the space", inspect_draft, **settings):
             show_fit(fit, report["directions"], base)

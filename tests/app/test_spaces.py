@@ -151,6 +151,7 @@ def test_the_first_start_trains_the_demo_and_can_try_again(visit, home, spaces, 
     (home / "demo").symlink_to(spaces / "planted")
     assert "Learning the demo space" in app.button(key="demo").click().run().words
     assert "<mark" in app.finish().markup
+    assert coco.load(home / "spaces" / "demo-consensus").left_out.detail.iloc[-1] in app.words  # no teacher
 
 
 def test_the_app_is_private_by_default():
