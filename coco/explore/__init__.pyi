@@ -10,6 +10,7 @@ from .examples import example_sentence as example_sentence
 from .examples import example_words as example_words
 from .examples import foreign_edition as foreign_edition
 from .examples import varied_editions as varied_editions
+from .figures import heat_map_figure as heat_map_figure
 from .figures import language_map_figure as language_map_figure
 from .figures import neighbourhood_figure as neighbourhood_figure
 from .figures import word_map_figure as word_map_figure
