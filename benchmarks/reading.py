@@ -78,6 +78,16 @@ def tmx(pairs: Pairs) -> Files:
     return {"a.tmx": f"<tmx><body>{''.join(unit.format(*map(escape, pair)) for pair in pairs)}</body></tmx>"}
 
 
+def xliff(pairs: Pairs) -> Files:
+    unit = '<trans-unit id="{}"><source>{}</source><target>{}</target></trans-unit>\n'
+    units = "".join(unit.format(n, *map(escape, pair)) for n, pair in enumerate(pairs))
+    return {"a.xlf": f'<xliff><file source-language="en" target-language="de">{units}</file></xliff>'}
+
+
+def records(pairs: Pairs) -> pd.DataFrame:
+    return pd.DataFrame({"translation": [{"en": en, "de": de} for en, de in pairs]})
+
+
 def catalogue(pairs: Pairs) -> polib.POFile:
     entries = polib.POFile(wrapwidth=0)
     entries.extend(polib.POEntry(msgctxt=str(n), msgid=a, msgstr=b) for n, (a, b) in enumerate(pairs))
@@ -100,6 +110,9 @@ FORMATS: dict[str, tuple[int, Callable[[Pairs], Files]]] = {  # sentences in a u
     "bible-corpus": (31_000, ces),
     "USFM": (31_000, usfm),
     "TMX": (63_000, tmx),
+    "XLIFF": (31_000, xliff),
+    "JSONL": (31_000, lambda pairs: {"a.jsonl": records(pairs).to_json(orient="records", lines=True)}),
+    "Parquet": (31_000, lambda pairs: {"a.parquet": records(pairs).to_parquet()}),
     "PO": (5_000, lambda pairs: {"de.po": str(catalogue(pairs))}),
     "MO": (5_000, lambda pairs: {"de.mo": catalogue(pairs).to_binary()}),
     "CSV": (31_000, delimited),

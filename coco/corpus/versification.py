@@ -91,7 +91,7 @@ def likeliest_schemes(ids: Iterable[str]) -> dict[str, Scheme]:
 
 
 def _fit_headings(numbering: Scheme, lasts: dict[str, int]) -> Scheme:
-    """Some Psalters number their psalms in the Greek way, but like English do not count headings as verses."""
+    """Some Psalters number psalms in the Greek way, but as in English do not count headings as verses."""
     psalms = [chapter for chapter in lasts if chapter[:2] == _PSALMS and chapter in numbering.lengths]
     headings = {at: sum(not english_id(f"{at}00{verse}", numbering) for verse in (1, 2)) for at in psalms}
     uncounted = [lasts[at] + count == numbering.lengths[at] for at, count in headings.items() if count]

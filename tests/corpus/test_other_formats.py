@@ -190,6 +190,7 @@ def test_an_unknown_format_is_refused_by_name(write, name, content):
             ["bak", "eng", "srt"],
             "a.xml, t.eng.bak, t.log",
         ),
+        (["eng.txt", "eng.bak", "deu.txt"], ["deu", "eng"], "eng.bak"),
         (["n-ref.tha.txt", "n-src.eng.txt", "README.md"], ["tha", "eng"], "README.md"),
         (["n-ref-2.spa.txt", "n-ref.spa.txt", "x.pdf"], ["spa-n-ref-2", "spa-n-ref"], "x.pdf"),
         (
@@ -236,6 +237,20 @@ FAR = (
 def test_a_workbook_that_spans_too_far_is_refused(read, name):
     with pytest.raises(CocoError, match="spans over"):
         read({name: xlsx(PAIRS, XFD1048576="x") if name == "a.xlsx" else ods(PAIRS, FAR)})
+
+
+def test_other_sheets_and_rival_translations_are_listed(write):
+    book = Workbook()
+    book.active.append(["About"])
+    for title in ("data", "secret"):
+        for row in [("en", "de"), *PAIRS]:
+            (book[title] if title in book else book.create_sheet(title)).append(row)
+    book["secret"].sheet_state = "hidden"
+    book.save(content := io.BytesIO())
+    files = {f"{name}/de.po": f'msgid "Open"\nmsgstr "{name}"\n' for name in ("Auf", "Offen")}
+    corpus = coco.read_corpus(write(files | {"a.xlsx": content.getvalue()}))
+    listed = [note.detail.rpartition(": ")[2] for note in corpus.notes]
+    assert (len(corpus), listed) == (3, ["the sheet Sheet, the sheet secret", "'Offen'"])
 
 
 def test_a_verbatim_table_comes_as_it_was(write):

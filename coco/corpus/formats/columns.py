@@ -47,7 +47,7 @@ def table_sources(file: File, encoding: str, prefix: str, wanted: Sequence[str] 
     if (sentences or numbered) and not any(map(is_language, names)):
         raise _no_header(file)
     sources, notes = column_sources(str(file), dict(zip(names, cells.columns, strict=True)), prefix, wanted)
-    notes += not_read(f"Above the table in {file}", [f"line {number}" for number in cells.titles])
+    notes += not_read(f"Outside the table in {file}", cells.outside)
     faults = f"Rows of {file} with too many cells or an open quotation mark"
     return sources, notes + not_read(faults, [f"line {number}" for number in sorted(cells.broken)])
 

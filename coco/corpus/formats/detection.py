@@ -93,7 +93,12 @@ def _sort_files(
     """The files by format. Those that are no part of the corpus are "other"."""
     kinds: Kinds = defaultdict(list, other=[])
     stems = Counter(file.path.with_name(file.stem) for file in files)
-    coded = {file.path.with_name(file.stem): file for file in files if _has_code(file)}
+    coded = {
+        file.path.with_name(file.stem): file
+        for file in files
+        if _ends_in_code(file) and not _names_a_format(file)
+    }
+    only = sum(not COMPANION.fullmatch(file.name) for file in files) <= 1
     # In eBible's repository, only `corpus` holds editions.
     ebible = {file.path.parents[1] for file in files if file.path.parts[-2:] == ("metadata", "vref.txt")}
     ebible &= {file.path.parent.parent for file in files if file.path.parent.name == "corpus"}
@@ -113,29 +118,25 @@ def _sort_files(
         elif COMPANION.fullmatch(file.name) and not alone:
             kind = "records" if file.suffix == ".json" and '"translation"' in file.head(encoding) else "other"
         else:
-            kind = _kind(file, encoding, stems[stem] > 1, len(files) == 1)
+            kind = _kind(file, encoding, stems[stem] > 1, only)
         kinds[kind].append(file)
     _set_aside(kinds)
     return kinds
 
 
-def _has_code(file: File) -> bool:
-    """Whether the extension is a language's code, and nothing else."""
-    return (
-        is_language(file.suffix[1:])
-        and file.suffix not in (*_BY_SUFFIX, *TABLE_SUFFIXES)
-        and not COMPANION.fullmatch(file.name)
-    )
+def _ends_in_code(file: File) -> bool:
+    """Whether the extension could be a language's code. So could `txt` and `csv`, but they never are."""
+    never = (".txt", ".xml", ".ids", *TABLE_SUFFIXES)
+    return is_language(file.suffix[1:]) and file.suffix not in never
+
+
+def _names_a_format(file: File) -> bool:
+    return file.suffix in _BY_SUFFIX or bool(COMPANION.fullmatch(file.name))
 
 
 def _is_odd_code(file: File, twin: File | None) -> bool:
     """Whether a file such as `train.bak` is in Bashkir: it has as many lines as its `twin`, `train.eng`."""
-    if (
-        not twin
-        or _has_code(file)
-        or not is_language(file.suffix[1:])
-        or file.suffix in (".ids", *TABLE_SUFFIXES)
-    ):
+    if not (twin and _ends_in_code(file) and _names_a_format(file)):
         return False
 
     def line_count(file: File) -> int:
@@ -146,7 +147,10 @@ def _is_odd_code(file: File, twin: File | None) -> bool:
 
 
 def _kind(file: File, encoding: str, has_twin: bool, only: bool) -> str:
-    """A file's format. `has_twin` says that another file differs from it in the extension alone."""
+    """A file's format. `has_twin` says that another file differs from it in the extension alone.
+
+    `only` says that no other file could be the corpus.
+    """
     if not (file.size or only) and file.suffix in (".usx", ".xlf", ".xliff", ".tmx", ".csv"):
         return "other"
     if file.suffix in _BY_SUFFIX:
@@ -186,7 +190,7 @@ def _kind(file: File, encoding: str, has_twin: bool, only: bool) -> str:
         and sum(line.count(" ") == 1 for line in lines) > len(lines) / 2
     ):
         return "pairs"
-    coded = is_language(file.suffix[1:]) and not COMPANION.fullmatch(file.name)
+    coded = _ends_in_code(file) and not _names_a_format(file)
     if not (coded or has_twin or _PLAIN_SUFFIX.fullmatch(file.suffix)):
         return "other"
     plain.refuse_bare_verses(file, lines)

@@ -37,7 +37,7 @@ class Cells(NamedTuple):
     names: list[str]
     numbers: list[int]  # of the rows, in the file
     columns: list[list[Any]]
-    titles: list[int]  # the rows above the table
+    outside: list[str]  # the other sheets, and the lines above the table
     broken: dict[int, str]  # what is wrong with each row that was left out
 
 
@@ -73,7 +73,7 @@ def is_heading(cell: str) -> bool:
 
 def read_cells(file: File, encoding: str, header: bool = True, verbatim: bool = False) -> Cells:
     workbook = file.suffix in WORKBOOK_SUFFIXES
-    everything = _workbook_rows(file) if workbook else _text_rows(file, encoding)
+    everything, outside = _workbook_rows(file) if workbook else (_text_rows(file, encoding), [])
     broken = {
         row.number: "has a quotation mark that does not close with its cell"
         for row in everything
@@ -84,7 +84,8 @@ def read_cells(file: File, encoding: str, header: bool = True, verbatim: bool = 
         refuse_broken(file, broken)
         raise CocoError(f"{file} is empty.")
     start = _first_row(rows)
-    titles, first = [row.number for row in rows[:start]], rows[start]
+    outside += [f"line {row.number}" for row in rows[:start]]
+    first = rows[start]
     names = first.cells if header else []
     if verbatim:
         rows = everything[everything.index(first) + header :]
@@ -108,7 +109,7 @@ def read_cells(file: File, encoding: str, header: bool = True, verbatim: bool = 
         [as_value(_cell(row.given, place)) if verbatim else _cell(row.cells, place) for row in rows]
         for place in places
     ]
-    return Cells(names, [row.number for row in rows], columns, titles, broken)
+    return Cells(names, [row.number for row in rows], columns, outside, broken)
 
 
 def _cell(cells: list[Any], place: int) -> Any:
@@ -214,9 +215,10 @@ def _records(lines: list[str], separator: str, width: int) -> Iterator[tuple[int
         start += taken
 
 
-def _workbook_rows(file: File) -> list[Row]:
-    """The rows of the sheet that holds the table, or of several sheets with one header."""
-    sheets = {name: _rows(enumerate(values, 1)) for name, values in read_sheets(file).items()}
+def _workbook_rows(file: File) -> tuple[list[Row], list[str]]:
+    """The rows of the sheet that holds the table, or of several sheets with one header, and the others."""
+    given = read_sheets(file)
+    sheets = {name: _rows(enumerate(values or [], 1)) for name, values in given.items()}
     filled = {name: own for name, rows in sheets.items() if (own := [row for row in rows if row.cells])}
     wide = {
         name: rows for name, rows in filled.items() if sum(len(_filled(row.cells)) > 1 for row in rows) > 1
@@ -227,4 +229,5 @@ def _workbook_rows(file: File) -> list[Row]:
             f"{file} has different tables on the sheets {', '.join(headers)}. Hide or delete all but one."
         )
     later = [row for name in list(headers)[1:] for row in sheets[name][headers[name].number :]]
-    return sheets[next(iter(headers))] + later if headers else []
+    others = [f"the sheet {name}" for name in given if name not in headers and given[name] != []]
+    return sheets[next(iter(headers))] + later if headers else [], others

@@ -1,4 +1,4 @@
-"""The visible sheets of xlsx, xls and ods workbooks, within the stated limits."""
+"""The sheets of xlsx, xls and ods workbooks, within the stated limits."""
 
 import datetime
 import io
@@ -13,8 +13,8 @@ WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 _CELLS = 20_000_000  # that a table may span, beyond a hundred for each byte of its file
 
 
-def read_sheets(file: File) -> dict[str, list[list[Any]]]:
-    """Each sheet's rows from the first, with "" for an empty cell."""
+def read_sheets(file: File) -> dict[str, list[list[Any]] | None]:
+    """Each sheet's rows from the first, with "" for an empty cell. A hidden sheet has None."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     with file.open() as stream:
@@ -26,7 +26,8 @@ def read_sheets(file: File) -> dict[str, list[list[Any]]]:
         book = CalamineWorkbook.from_filelike(content)
         visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in visible)
-        return {sheet.name: sheet.to_python(skip_empty_area=False) for sheet in sheets}
+        rows = {sheet.name: sheet.to_python(skip_empty_area=False) for sheet in sheets}
+        return {name: rows.get(name) for name in book.sheet_names}
     except (CocoError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a damaged file may also cause a panic in Rust, which is no Exception
