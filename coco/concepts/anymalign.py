@@ -62,7 +62,7 @@ def sample_concepts(
         enough = np.clip(len(stream.tokens), *_ENOUGH)
     collection = Collection(corpus, stream)
     every = np.arange(len(stream.rows))
-    # As in the original, the whole corpus and each line alone always count as subsamples.
+    # The whole corpus and each line alone count once. The original weights them: see docs/co-co.md.
     ends = [np.array([0, len(every)]), np.arange(len(every) + 1)]
     for found in thread_map(lambda bounds: align(stream, every, bounds, min_editions, max_ngram), ends):
         collection.add(found)
@@ -88,7 +88,7 @@ def sample_concepts(
         "seed": int(seed),
     }
     concepts = collection.concepts(settings)
-    pa.default_memory_pool().release_unused()  # training needs the room
+    pa.default_memory_pool().release_unused()  # training needs the memory
     return concepts
 
 
@@ -113,7 +113,7 @@ def perfect_alignments(
 
 
 def _checked_minimum(corpus: Corpus, min_editions: int | None, max_ngram: int) -> int:
-    """Check the filters. The default minimum is half of up to 20 editions, and 92 of the paper's 1,664."""
+    """Check the filters. The default minimum is half of the editions, growing as their square root past 20."""
     require_at_least(2, min_editions=min_editions)
     require_at_least(1, max_ngram=max_ngram)
     if max_ngram > MAX_NGRAM:

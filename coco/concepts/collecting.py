@@ -37,7 +37,7 @@ class Collection:
         """The table, with the most often found concepts first, and the widest first among equals."""
         sizes, starts, lengths, hits = map(np.concatenate, zip(*self.parts, strict=True))
         self.parts.clear()
-        members, editions, texts = self._spell(starts, lengths)
+        members, editions, texts = self._number_members(starts, lengths)
         del starts, lengths
         counts = np.bincount(hits // len(self.corpus), minlength=len(sizes))
         order = np.lexsort((-sizes, -counts))
@@ -60,7 +60,7 @@ class Collection:
             sentences=_lists(row_offsets, rows, self.corpus.ids),
         )
 
-    def _spell(self, starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray, pa.Array]:
+    def _number_members(self, starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray, pa.Array]:
         """Number the distinct members. Returns each member's number, and each number's edition and text."""
         keys = np.empty(len(starts), np.int64)
         _hash_members(self.stream.tokens, starts, lengths, keys)

@@ -12,7 +12,7 @@ METHODS = {
     "sid": "coco.method:sid",
     "cid": "coco.method:cid",
     "mono": "baselines.window:mono",
-    "linear": "bilingual:linear",
+    "linear": "baselines.linear:linear",
     "muse": "baselines.adversarial:muse",
     "mat-mpsr": "baselines.adversarial:mat_mpsr",
     "nt": "baselines.pivots:nt",

@@ -10,11 +10,12 @@ from coco.corpus.check.report import checked
 from coco.corpus.corpus import Corpus, Note
 from coco.corpus.edition import Edition
 from coco.corpus.languages import default_edition
-from coco.plumbing.errors import CocoError
+from coco.plumbing.errors import CocoError, require_at_least
 from coco.space.space import Space
 from coco.space.vectors import make_word_vectors
 
 _FEW = 100  # words
+_SMALL = 2000  # sentences
 _SAID = 40  # notes
 _LOG = logging.getLogger("coco")
 
@@ -37,18 +38,16 @@ def say(notes: Sequence[Note]) -> None:
         _LOG.warning(f"The space's left_out table lists these and {len(notes) - _SAID:,} more.")
 
 
+def choose_min_count(corpus: Corpus, min_count: int | None) -> int:
+    """`min_count`, or the paper's 2, or 1 in a corpus so small that most of what it knows is seen once."""
+    require_at_least(1, min_count=min_count)
+    return int(min_count or (2 if len(corpus) >= _SMALL else 1))
+
+
 def vocabulary_size(edition: Edition, min_count: int) -> int:
     """How many of the commonest words get a vector: those seen `min_count` times, or all if those are few."""
     frequent = int(np.count_nonzero(edition.counts >= min_count))
     return frequent if frequent >= _FEW else len(edition.counts)
-
-
-kept = vocabulary_size
-
-
-def centred(vectors: np.ndarray) -> np.ndarray:
-    """Rows less their mean. Window vectors share one strong direction, which would swamp their cosines."""
-    return vectors - vectors.mean(axis=0) if len(vectors) > 1 else vectors
 
 
 def choose_hub(corpus: Corpus, hub: str | None) -> str:

@@ -19,8 +19,8 @@ from coco.corpus.corpus import Corpus
 from coco.methods.baselines.ammar import clusters
 from coco.methods.baselines.contexts import windows
 from coco.methods.baselines.mapping import cca_map, csls_matches, leading_vectors
-from coco.methods.baselines.window import word2vec
 from coco.methods.bilingual import biling
+from coco.methods.coco.word2vec import window_vectors
 from coco.methods.common import choose_hub
 from coco.methods.simple import c_simple
 from coco.space.vectors import unit
@@ -88,8 +88,8 @@ def test_the_hub_is_not_a_fragment():
 def test_the_end_of_a_very_long_sentence_is_trained():
     tokens, gaps = np.arange(12_000), []
     for epochs in (1, 2):
-        vectors = word2vec(
-            tokens, np.array([0, 12_000]), 12_000, dimensions=4, epochs=epochs, window=5, seed=0
+        vectors = window_vectors(
+            tokens, np.array([0, 12_000]), 12_000, dimensions=4, epochs=epochs, rate=0.05
         )
         gaps.append(vectors[-1] - vectors[-2])  # the same both times, if these words keep their first vectors
     assert not np.allclose(*gaps, atol=1e-5)

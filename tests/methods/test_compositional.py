@@ -7,6 +7,7 @@ import planted
 from coco.methods.baselines.compositional import embed_bigrams, hinge
 from coco.methods.baselines.compositional_steps import compose, decompose
 from coco.methods.joint.objective import draw_noise
+from coco.space.vectors import unit
 
 SENTENCES = [[0, 1, 2], [3], [], [2, 2, 4, 0], [1, 4], [3, 0]]
 TEXT = np.array([w for s in SENTENCES for w in s], np.int32), np.cumsum([0, *map(len, SENTENCES)])
@@ -52,10 +53,14 @@ def test_the_doc_variant_finds_the_planted_translations(method):
         coco.train(corpus, method, documents=["one"])
 
 
-def test_bi_composes_new_text_as_it_did_in_training():
+def test_bi_composes_new_text_as_in_training_and_centres_it_like_add():
     space = coco.train(planted.cipher_corpus(2), "bi", epochs=1)
-    table = space.word_vectors("deu")
-    expected = composed(table.vectors()[[4, 1, 7]] * table.weights[[4, 1, 7], None], True)
-    found = embed_bigrams(space, ["", f"{table.words[4]} zzqx {table.words[1]} {table.words[7]}"], "deu")
+    words, part = space.word_vectors("deu"), space.corpus["deu"]
+    vectors = words.vectors() * words.weights[:, None]
+    sentences = [
+        unit(composed(vectors[words.find(part.sentence(row))], True)) for row in range(len(part.lengths))
+    ]
+    expected = unit(unit(composed(vectors[[4, 1, 7]], True)) - np.mean(sentences, axis=0))
+    found = embed_bigrams(space, ["", f"{words.words[4]} zzqx {words.words[1]} {words.words[7]}"], "deu")
     assert not found[0].any()
-    assert np.allclose(found[1], expected / np.linalg.norm(expected), atol=1e-4)
+    assert np.allclose(found[1], expected, atol=1e-4)

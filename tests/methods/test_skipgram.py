@@ -11,7 +11,7 @@ from coco.methods.coco import grid as grids
 from coco.methods.coco.grid import NEW_WORD, UNIT, cut, make_grid
 from coco.methods.coco.skipgram import skipgram, skipgram_parts
 from coco.methods.coco.skipgram_kernel import NOISE, train_cell
-from coco.methods.coco.word2vec import write_lines
+from coco.methods.coco.word2vec import id_lines
 from coco.space.vectors import unit
 
 
@@ -79,9 +79,9 @@ def test_seed_alone_decides_and_empty_rows_are_zero(monkeypatch, trainer):
     assert results[0].any(axis=1).tolist() == [False] + [True] * 199
 
 
-def test_gensim_gets_each_line_as_often_as_it_occurs(tmp_path):
-    write_lines(csr_array([[2, 0], [1, 3]]), tmp_path / "lines")
-    assert Counter((tmp_path / "lines").read_text().splitlines()) == {"i0 w0": 2, "i0 w1": 1, "i1 w1": 3}
+def test_gensim_gets_each_line_as_often_as_it_occurs():
+    lines = id_lines(csr_array([[2, 0], [1, 3]]))
+    assert Counter(map(tuple, lines.tolist())) == {(2, 0): 2, (2, 1): 1, (3, 1): 3}
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import numpy as np
 from coco.corpus.corpus import Corpus
 from coco.methods.baselines.rotations import PRESETS, Preset, align_mat_mpsr, align_muse
 from coco.methods.baselines.window import EPOCHS, monolingual
-from coco.methods.common import choose_hub, make_space
+from coco.methods.common import choose_hub, choose_min_count, make_space
 from coco.plumbing.errors import CocoError, require_at_least
 from coco.space.space import Space
 
@@ -26,7 +26,7 @@ def muse(
     rounds: int | None = None,
     restarts: int | None = None,
 ) -> Space:
-    """MUSE: each edition's space is turned, on its own, until it passes for the hub's."""
+    """MUSE: each edition's space is rotated, on its own, until it passes for the hub's."""
     return _aligned(corpus, align_muse, seed, hub, dimensions, epochs, preset, rounds, restarts)
 
 
@@ -41,7 +41,7 @@ def mat_mpsr(
     rounds: int | None = None,
     restarts: int | None = None,
 ) -> Space:
-    """MAT+MPSR: all spaces are turned together, until each passes for every other."""
+    """MAT+MPSR: all spaces are rotated together, until each passes for every other."""
     return _aligned(corpus, align_mat_mpsr, seed, hub, dimensions, epochs, preset, rounds, restarts)
 
 
@@ -61,8 +61,13 @@ def _aligned(
     require_at_least(1, rounds=rounds, restarts=restarts)
     plan, hub = PRESETS[preset], choose_hub(corpus, hub)
     plan = replace(plan, rounds=rounds or plan.rounds, restarts=restarts or plan.restarts)
-    training = {"dimensions": dimensions, "epochs": epochs, "window": 5, "min_count": 2}
-    vectors = monolingual(corpus, seed=seed, **training)
+    training = {
+        "dimensions": dimensions,
+        "epochs": epochs,
+        "window": 5,
+        "min_count": choose_min_count(corpus, None),
+    }
+    vectors = monolingual(corpus, seed, **training)
     names = [hub, *(name for name in vectors if name != hub)]
     aligned = dict(zip(names, align([vectors[name] for name in names], plan, seed), strict=True))
     return make_space(corpus, aligned, {"hub": hub, **training, "preset": preset, **asdict(plan)})

@@ -15,9 +15,10 @@ from coco.corpus.corpus import Corpus
 from coco.corpus.edition import gather
 from coco.methods.baselines.contexts import positive_pmi, windows
 from coco.methods.baselines.mapping import cca_map, leading_vectors
-from coco.methods.baselines.window import monolingual, word2vec
+from coco.methods.baselines.window import RATE, centred, monolingual
 from coco.methods.coco.skipgram import resolve, skipgram
-from coco.methods.common import centred, choose_hub, kept, make_space, row_spans
+from coco.methods.coco.word2vec import window_vectors
+from coco.methods.common import choose_hub, choose_min_count, make_space, row_spans, vocabulary_size
 from coco.plumbing.errors import CocoError, require_at_least
 from coco.plumbing.parallel import thread_map
 from coco.space.space import Space
@@ -27,7 +28,7 @@ _PAIRS = 5e6  # a small corpus gets more epochs of multiSkip, to train about thi
 
 
 def dictionaries(corpus: Corpus, hub: str, threshold: float, min_count: int) -> dict[str, coo_array]:
-    """For each other edition, its kept words × the hub's: p(word | hub word) · p(hub word | word).
+    """For each other edition, its words × the hub's: p(word | hub word) · p(hub word | word).
 
     Pairs at or below `threshold` are left out.
     """
@@ -36,7 +37,9 @@ def dictionaries(corpus: Corpus, hub: str, threshold: float, min_count: int) -> 
     def dictionary(name: str) -> coo_array:
         links = link_counts(corpus[name], corpus[hub])
         totals, hub_totals = links.sum(axis=1), links.sum(axis=0)
-        pairs = links[: kept(corpus[name], min_count), : kept(corpus[hub], min_count)].tocoo()
+        pairs = links[
+            : vocabulary_size(corpus[name], min_count), : vocabulary_size(corpus[hub], min_count)
+        ].tocoo()
         pairs.data = np.float32(pairs.data**2 / (totals[pairs.row] * hub_totals[pairs.col]))
         pairs.data[pairs.data <= threshold] = 0
         pairs.eliminate_zeros()
@@ -76,7 +79,7 @@ def multicluster(
     dimensions: int = 100,
     epochs: int = 3,
     window: int = 5,
-    min_count: int = 2,
+    min_count: int | None = None,
     threshold: float = 0.1,
     largest: int | None = None,
 ) -> Space:
@@ -85,9 +88,8 @@ def multicluster(
     A cluster has at most `largest` words, by default two for each edition. With many editions, larger ones
     chain unrelated words together.
     """
-    require_at_least(
-        1, dimensions=dimensions, epochs=epochs, window=window, min_count=min_count, largest=largest
-    )
+    require_at_least(1, dimensions=dimensions, epochs=epochs, window=window, largest=largest)
+    min_count = choose_min_count(corpus, min_count)
     hub, spans = choose_hub(corpus, hub), row_spans(corpus, min_count)
     largest = largest or 2 * len(spans)
     cluster = clusters(_graph(dictionaries(corpus, hub, threshold, min_count), spans, hub), largest)
@@ -95,7 +97,7 @@ def multicluster(
     texts = []
     for name, part in corpus.parts.items():
         numbers = np.full(len(part.vocabulary), size, np.int32)  # `size` stands for every rare word
-        numbers[: kept(part, min_count)] = cluster[spans[name]]
+        numbers[: vocabulary_size(part, min_count)] = cluster[spans[name]]
         texts.append(numbers[part.tokens])
     offsets = np.cumsum(np.concatenate([[0], *(part.lengths for part in corpus.parts.values())]))
     # Shuffled, or the first edition would have all the large steps and the last the final word.
@@ -103,7 +105,7 @@ def multicluster(
         np.concatenate(texts), offsets, np.random.default_rng(seed).permutation(len(offsets) - 1)
     )
     training = {"dimensions": dimensions, "epochs": epochs, "window": window}
-    vectors = word2vec(tokens, offsets, size, seed=seed, **training)
+    vectors = centred(window_vectors(tokens, offsets, size, rate=RATE, seed=seed, **training))
     settings = {"hub": hub, **training, "min_count": min_count, "threshold": threshold, "largest": largest}
     return make_space(corpus, {name: vectors[cluster[span]] for name, span in spans.items()}, settings)
 
@@ -116,13 +118,14 @@ def multicca(
     dimensions: int = 100,
     epochs: int = 10,
     window: int = 5,
-    min_count: int = 2,
+    min_count: int | None = None,
     threshold: float = 0.1,
 ) -> Space:
     """multiCCA: monolingual spaces, each carried into the hub's by CCA on its dictionary's pairs."""
+    min_count = choose_min_count(corpus, min_count)
     hub = choose_hub(corpus, hub)
     training = {"dimensions": dimensions, "epochs": epochs, "window": window, "min_count": min_count}
-    vectors = {name: unit(rows) for name, rows in monolingual(corpus, seed=seed, **training).items()}
+    vectors = {name: unit(rows) for name, rows in monolingual(corpus, seed, **training).items()}
     for name, pairs in dictionaries(corpus, hub, threshold, min_count).items():
         here, there = vectors[name][pairs.row], vectors[hub][pairs.col]
         centre, hub_centre = here.mean(axis=0), there.mean(axis=0)
@@ -138,14 +141,15 @@ def multiskip(
     dimensions: int = 100,
     epochs: int | None = None,
     window: int = 5,
-    min_count: int = 2,
+    min_count: int | None = None,
 ) -> Space:
     """multiSkip: a token predicts the words around it, and those around the token that it is aligned with.
 
     gensim has no place for the second kind of context, so the ID skip-gram trains on the expected pairs,
     with context words as its IDs.
     """
-    require_at_least(1, dimensions=dimensions, epochs=epochs, window=window, min_count=min_count)
+    require_at_least(1, dimensions=dimensions, epochs=epochs, window=window)
+    min_count = choose_min_count(corpus, min_count)
     hub, spans = choose_hub(corpus, hub), row_spans(corpus, min_count)
     hub_words, hub_contexts = windows(corpus[hub], window, min_count)
 
@@ -165,7 +169,7 @@ def multiskip(
     }
     matrix = block_array([[pairs.get((row, column)) for column in spans] for row in spans], format="csr")
     usual_epochs = int(np.clip(_PAIRS / max(matrix.sum(), 1), 10, 100))
-    training = resolve(dimensions, epochs or usual_epochs, rate=0.05)
+    training = resolve(dimensions, epochs or usual_epochs, rate=RATE)
     vectors = skipgram(matrix, seed=seed, **training)
     for span in spans.values():
         vectors[span] = centred(unit(vectors[span]))
@@ -180,14 +184,15 @@ def invariance(
     hub: str | None = None,
     dimensions: int = 100,
     window: int = 5,
-    min_count: int = 2,
+    min_count: int | None = None,
     threshold: float = 0.1,
 ) -> Space:
     """Invariance: one low-rank UVᵀ fitted to X, AX, XAᵀ and AXAᵀ, for PMI matrix X and translations A.
 
     The best fit to all four is the best fit to their mean, (I + A)X(I + A)ᵀ / 4, which is never formed.
     """
-    require_at_least(1, dimensions=dimensions, window=window, min_count=min_count)
+    require_at_least(1, dimensions=dimensions, window=window)
+    min_count = choose_min_count(corpus, min_count)
     hub, spans = choose_hub(corpus, hub), row_spans(corpus, min_count)
     graph = csr_array(_graph(dictionaries(corpus, hub, threshold, min_count), spans, hub))
     spread = eye_array(graph.shape[0], dtype=np.float32) + normalize(graph + graph.T, "l1")

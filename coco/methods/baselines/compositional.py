@@ -1,6 +1,6 @@
 """ADD and BI (Hermann and Blunsom 2014): a composed sentence lies nearer its translation than any other."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,15 +8,17 @@ import numpy as np
 from coco.corpus.corpus import Corpus
 from coco.corpus.edition import Edition, gather
 from coco.methods.baselines.compositional_steps import compose, decompose, update
-from coco.methods.common import choose_hub, kept
+from coco.methods.common import choose_hub, choose_min_count, vocabulary_size
+from coco.methods.joint.additive import additive_space, require_shared
 from coco.methods.joint.objective import draw_noise
 from coco.methods.joint.steps import NS, distances
 from coco.plumbing.errors import CocoError, require_at_least
 from coco.plumbing.progress import track
 from coco.space.space import Space
-from coco.space.vectors import make_word_vectors, unit
+from coco.space.vectors import unit
 
 _BATCH = 100  # sentences
+_CENTRE_SAMPLE = 5000  # sentences
 _DOCUMENTS = 4  # the fewest in a batch, since each needs others to differ from
 
 Ragged = tuple[np.ndarray, np.ndarray]  # values and offsets
@@ -35,14 +37,15 @@ def _method(bigrams: bool) -> Any:
         margin: float | None = None,
         negatives: int = 10,
         penalty: float = 1.0,
-        min_count: int = 2,
+        min_count: int | None = None,
     ) -> Space:
         """Eq. 3 of the joint paper between the hub and each other edition, by AdaGrad.
 
         `documents` names the document of each sentence, and adds the same loss on whole documents (DOC).
         The margin defaults to `dimensions`.
         """
-        require_at_least(1, dimensions=dimensions, epochs=epochs, negatives=negatives, min_count=min_count)
+        require_at_least(1, dimensions=dimensions, epochs=epochs, negatives=negatives)
+        min_count = choose_min_count(corpus, min_count)
         require_at_least(0, margin=margin, penalty=penalty, rate=rate)
         if documents is not None and len(documents) != len(corpus):
             raise CocoError(f"documents needs a name for each of the {len(corpus):,} sentences.")
@@ -66,8 +69,8 @@ def _method(bigrams: bool) -> Any:
             "epochs": epochs,
         }
         settings |= {"rate": rate, "margin": margin, "negatives": negatives, "penalty": penalty}
-        tables = {name: side.table for name, side in sides.items()}
-        return additive_space(corpus, tables, settings | {"min_count": min_count})
+        vectors = {name: side.vectors for name, side in sides.items()}
+        return additive_space(corpus, vectors, settings | {"min_count": min_count})
 
     return train
 
@@ -82,23 +85,23 @@ class _Side:
     def __init__(
         self, edition: Edition, min_count: int, dimensions: int, bigrams: bool, rng: np.random.Generator
     ) -> None:
-        words, self.bigrams = kept(edition, min_count), bigrams
+        words, self.bigrams = vocabulary_size(edition, min_count), bigrams
         known = edition.tokens < words
         self.text = edition.tokens[known], np.concatenate([[0], np.cumsum(known)])[edition.offsets]
         self.counts = edition.counts
-        self.table = rng.standard_normal((words, dimensions), np.float32) * np.float32(0.1)
-        self.gradient, self.squares = np.zeros_like(self.table), np.zeros_like(self.table)
+        self.vectors = rng.standard_normal((words, dimensions), np.float32) * np.float32(0.1)
+        self.gradient, self.squares = np.zeros_like(self.vectors), np.zeros_like(self.vectors)
         self.uses = np.zeros(words, np.int32)
 
     def compose(self, rows: np.ndarray) -> np.ndarray:
         self.batch = gather(*self.text, rows)
-        return compose(self.table, *self.batch, self.bigrams)
+        return compose(self.vectors, *self.batch, self.bigrams)
 
     def decompose(self, pulls: np.ndarray) -> None:
-        decompose(self.table, *self.batch, self.bigrams, pulls, self.gradient)
+        decompose(self.vectors, *self.batch, self.bigrams, pulls, self.gradient)
 
     def update(self, rate: float, penalty: float) -> None:
-        arrays = self.table, self.gradient, self.squares, self.counts, self.uses
+        arrays = self.vectors, self.gradient, self.squares, self.counts, self.uses
         update(*arrays, self.batch[0], float(rate), float(penalty))
 
 
@@ -166,29 +169,21 @@ def _batches(groups: Ragged, rng: np.random.Generator) -> Iterator[Ragged]:
         yield gather(*groups, chosen)
 
 
-def require_shared(corpus: Corpus, hub: str) -> None:
-    for name, part in corpus.parts.items():
-        if not (part.lengths * corpus[hub].lengths).any():
-            raise CocoError(f"{name} shares no sentence with {hub}. Leave it out, or choose another `hub`.")
-
-
-def additive_space(corpus: Corpus, vectors: Mapping[str, np.ndarray], settings: Mapping[str, Any]) -> Space:
-    """The space in which a word's weight is its vector's length, so that sentences stay plain sums."""
-    tables = {}
-    for name, part in corpus.parts.items():
-        lengths = np.linalg.norm(vectors[name], axis=1)
-        words = np.flatnonzero(lengths != 0)
-        tables[name] = make_word_vectors(part, vectors[name][words], words, lengths[words])
-    return Space(corpus, tables, settings=settings)
-
-
 def embed_bigrams(space: Space, texts: Sequence[str], edition: str) -> np.ndarray:
-    """`Space.embed` with BI's composition in place of the sum."""
-    table, tokenizer = space.word_vectors(edition), space.corpus[edition].tokenizer
+    """`Space.embed` with BI's composition in place of the sum: at length 1, less the edition's mean."""
+    part = space.corpus[edition]
+    present = np.flatnonzero(part.lengths)
+    sample = part.text.take(present[:: max(1, len(present) // _CENTRE_SAMPLE)]).to_pylist()
+    centre = _bigram_sums(space, sample, edition).mean(axis=0) * (len(sample) > 1)
+    sums = _bigram_sums(space, texts, edition)
+    return unit((sums - centre) * sums.any(axis=1, keepdims=True))
+
+
+def _bigram_sums(space: Space, texts: Sequence[str], edition: str) -> np.ndarray:
+    words, tokenizer = space.word_vectors(edition), space.corpus[edition].tokenizer
     sentences = [tokenizer(text) for text in texts]
-    rows = table.find([token for sentence in sentences for token in sentence])
+    rows = words.find([token for sentence in sentences for token in sentence])
     offsets = np.concatenate([[0], np.cumsum(rows >= 0)])[np.cumsum([0, *map(len, sentences)])]
     used, tokens = np.unique(rows[rows >= 0], return_inverse=True)
-    return unit(
-        compose(table.vectors(used) * table.weights[used, None], tokens.astype(np.int32), offsets, True)
-    )
+    vectors = words.vectors(used) * words.weights[used, None]
+    return unit(compose(vectors, tokens.astype(np.int32), offsets, True))

@@ -1,4 +1,4 @@
-"""Compiled steps of ADD and BI. Sentence `i` is `tokens[offsets[i]:offsets[i + 1]]`, rows of a table."""
+"""Compiled steps of ADD and BI. Sentence `i` is `tokens[offsets[i]:offsets[i + 1]]`, rows of `vectors`."""
 
 from typing import Any
 
@@ -21,14 +21,14 @@ def _tanh(x: Any) -> Any:
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def compose(table: np.ndarray, tokens: np.ndarray, offsets: np.ndarray, bigrams: bool) -> np.ndarray:
+def compose(vectors: np.ndarray, tokens: np.ndarray, offsets: np.ndarray, bigrams: bool) -> np.ndarray:
     """A vector a sentence: Σ xᵢ or, with `bigrams`, Σ tanh(xᵢ₋₁ + xᵢ), where a lone word gives tanh(x)."""
-    sums = np.zeros((len(offsets) - 1, table.shape[1]), np.float32)
-    nothing = np.zeros(table.shape[1], np.float32)
+    sums = np.zeros((len(offsets) - 1, vectors.shape[1]), np.float32)
+    nothing = np.zeros(vectors.shape[1], np.float32)
     for row in range(len(sums)):
         start, end, total = offsets[row], offsets[row + 1], sums[row]
         for at in range(start + (bigrams and end - start > 1), end):
-            word, before = table[tokens[at]], table[tokens[at - 1]] if at > start else nothing
+            word, before = vectors[tokens[at]], vectors[tokens[at - 1]] if at > start else nothing
             if bigrams:
                 for k in range(len(word)):
                     total[k] += _tanh(before[k] + word[k])
@@ -40,20 +40,20 @@ def compose(table: np.ndarray, tokens: np.ndarray, offsets: np.ndarray, bigrams:
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def decompose(
-    table: np.ndarray,
+    vectors: np.ndarray,
     tokens: np.ndarray,
     offsets: np.ndarray,
     bigrams: bool,
     pulls: np.ndarray,
     gradient: np.ndarray,
 ) -> None:
-    """Given `pulls`, the gradient for what `compose` returned, add the table's gradient to `gradient`."""
-    nothing, inner = np.zeros(table.shape[1], np.float32), np.zeros(table.shape[1], np.float32)
+    """Given `pulls`, the gradient for what `compose` returned, add that for `vectors` to `gradient`."""
+    nothing, inner = np.zeros(vectors.shape[1], np.float32), np.zeros(vectors.shape[1], np.float32)
     for row in range(len(pulls)):
         start, end, pull = offsets[row], offsets[row + 1], pulls[row]
         for at in range(start + (bigrams and end - start > 1), end):
             if bigrams:
-                word, before = table[tokens[at]], table[tokens[at - 1]] if at > start else nothing
+                word, before = vectors[tokens[at]], vectors[tokens[at - 1]] if at > start else nothing
                 for k in range(len(word)):
                     inner[k] = pulls[row, k] * (np.float32(1) - _tanh(before[k] + word[k]) ** 2)
                 pull = inner
@@ -65,7 +65,7 @@ def decompose(
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def update(
-    table: np.ndarray,
+    vectors: np.ndarray,
     gradient: np.ndarray,
     squares: np.ndarray,
     counts: np.ndarray,
@@ -83,6 +83,6 @@ def update(
     for word in tokens:
         if uses[word]:
             adagrad_step(
-                table[word], gradient[word], squares[word], rate, penalty * uses[word] / counts[word]
+                vectors[word], gradient[word], squares[word], rate, penalty * uses[word] / counts[word]
             )
             uses[word] = 0

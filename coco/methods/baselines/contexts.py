@@ -4,18 +4,18 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coco.corpus.edition import Edition
-from coco.methods.common import kept
+from coco.methods.common import vocabulary_size
 
 _SAMPLE = 1e-3  # word2vec's threshold for thinning frequent words
 
 
 def windows(edition: Edition, window: int, min_count: int) -> tuple[csr_array, csr_array]:
-    """Kept words × tokens, and tokens × the kept words around them. Their product counts skip-gram's pairs.
+    """Words × tokens, and tokens × the words around them. Their product counts skip-gram's pairs.
 
     Entries are chances: that a token survives word2vec's thinning of frequent words, and that a window of
     random width reaches it. Windows stop at the ends of a sentence.
     """
-    size, tokens = kept(edition, min_count), edition.tokens
+    size, tokens = vocabulary_size(edition, min_count), edition.tokens
     ratio = edition.counts / (_SAMPLE * len(tokens))
     survives = np.minimum((np.sqrt(ratio) + 1) / ratio, 1).astype(np.float32)
     places = np.arange(len(tokens))
@@ -31,7 +31,7 @@ def windows(edition: Edition, window: int, min_count: int) -> tuple[csr_array, c
 
 
 def positive_pmi(edition: Edition, window: int, min_count: int) -> csr_array:
-    """Kept words × kept words: their pointwise mutual information within a window, where it is above zero."""
+    """Words × words: their pointwise mutual information within a window, where it is above zero."""
     words, contexts = windows(edition, window, min_count)
     pairs = (words @ contexts).tocoo()
     totals = pairs.sum(axis=1)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 BATCH = 32  # words a side
-_JUDGE_STEPS = 5
-_JUDGE_RATE = 0.1
+_DISCRIMINATOR_STEPS = 5
+_DISCRIMINATOR_RATE = 0.1
 _DROPOUT = 0.1
 _LONGEST_STEP = 1.0  # of a map; one much longer would make `orthogonalise` diverge
 _LEAK = np.float32(0.2)
@@ -78,19 +78,19 @@ class Game:
     ) -> None:
         self.vectors, self.sources, self.targets, self.rng = vectors, sources, targets, rng
         self.maps = maps.astype(np.float32)
-        self.judges = {target: Discriminator(maps.shape[1], hidden, rng) for target in targets}
+        self.discriminators = {target: Discriminator(maps.shape[1], hidden, rng) for target in targets}
 
     def play(self, rate: float, beta: float) -> None:
         """One round: five steps for every discriminator, then one for every map, with the labels flipped."""
-        for target, judge in self.judges.items():
-            for source in self._draw(self.sources, _JUDGE_STEPS):
+        for target, discriminator in self.discriminators.items():
+            for source in self._draw(self.sources, _DISCRIMINATOR_STEPS):
                 _, batch = self._batch(source, target)
                 batch *= self.rng.random(batch.shape, np.float32) >= _DROPOUT
-                judge.learn(batch / (1 - _DROPOUT), _MAPPED, _JUDGE_RATE)
+                discriminator.learn(batch / (1 - _DROPOUT), _MAPPED, _DISCRIMINATOR_RATE)
         steps = np.zeros_like(self.maps)
         for source, target in zip(self.sources, self._draw(self.targets, len(self.sources)), strict=True):
             rows, batch = self._batch(source, target)
-            error = self.judges[target].gradient(batch, 1 - _MAPPED)[:BATCH]
+            error = self.discriminators[target].gradient(batch, 1 - _MAPPED)[:BATCH]
             there, back = map_gradients(rows, self.maps[source], self.maps[target], error)
             steps[source] += there
             steps[target] += back

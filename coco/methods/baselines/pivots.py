@@ -12,7 +12,7 @@ from coco.concepts.anymalign import induce_concepts
 from coco.corpus.corpus import Corpus
 from coco.methods.coco.method import concept_lines
 from coco.methods.coco.skipgram import resolve, skipgram
-from coco.methods.common import kept, make_space, row_spans
+from coco.methods.common import make_space, row_spans, vocabulary_size
 from coco.plumbing.errors import CocoError, require_at_least
 from coco.plumbing.parallel import thread_map
 from coco.space.space import Space
@@ -45,7 +45,11 @@ def pivot_links(corpus: Corpus, pivots: Sequence[str], min_count: int) -> csr_ar
                 if pivot == name
                 else link_counts(part, corpus[pivot])
             )
-            blocks.append(csr_array(counts)[: kept(part, min_count), : kept(corpus[pivot], min_count)])
+            blocks.append(
+                csr_array(counts)[
+                    : vocabulary_size(part, min_count), : vocabulary_size(corpus[pivot], min_count)
+                ]
+            )
         return hstack(blocks, format="csr")
 
     return vstack(list(thread_map(links, corpus.editions, "Aligning")), format="csr")
@@ -129,7 +133,8 @@ def sample(
     on_pivots = corpus.select(names)
     concepts = induce_concepts(on_pivots, samples=samples, max_ngram=1, seed=seed)
     cores = vstack(
-        [concept_lines(corpus, name, concepts)[: kept(corpus[name], min_count)] for name in names], "csr"
+        [concept_lines(corpus, name, concepts)[: vocabulary_size(corpus[name], min_count)] for name in names],
+        "csr",
     )
     links = pivot_links(corpus, names, min_count)
     votes = (csr_array(links >= _TWICE, dtype=np.float32) @ cores).tocoo()

@@ -16,7 +16,7 @@ from coco.plumbing.parallel import thread_map
 from coco.plumbing.progress import track
 from coco.space.vectors import unit
 
-_STAGES = 5  # the published "epochs", after each of which the maps are judged
+_STAGES = 5  # the published "epochs", after each of which the maps are validated
 _REFINEMENTS = 5
 
 
@@ -33,7 +33,7 @@ class Preset:
     beta: float  # pull towards an orthogonal map
     length: float | None  # if given, vectors are centred and scaled to it
     game_words: int  # the commonest words, which the discriminators see
-    judged_words: int  # those whose matches choose between maps
+    validation_words: int  # those whose matches choose between maps
     matched_words: int  # those whose matches refine the maps
     steps: int  # of Adam, in each round of MPSR
 
@@ -49,7 +49,7 @@ PRESETS = {
         beta=0.3,
         length=12.0,
         game_words=500,
-        judged_words=500,
+        validation_words=500,
         matched_words=1000,
         steps=200,
     ),
@@ -63,7 +63,7 @@ PRESETS = {
         beta=0.001,
         length=None,
         game_words=75_000,
-        judged_words=10_000,
+        validation_words=10_000,
         matched_words=15_000,
         steps=30_000,
     ),
@@ -128,7 +128,7 @@ def _prepare(rows: np.ndarray, preset: Preset) -> np.ndarray:
 
 
 def _quality(hub: np.ndarray, rows: np.ndarray, matrix: np.ndarray, preset: Preset) -> float:
-    return match_quality(rows[: preset.judged_words] @ matrix, hub[: preset.judged_words])
+    return match_quality(rows[: preset.validation_words] @ matrix, hub[: preset.validation_words])
 
 
 def _mean_quality(vectors: Sequence[np.ndarray], maps: np.ndarray, preset: Preset) -> float:

@@ -94,7 +94,7 @@ def _deal(
     pairs: np.ndarray,
     cells: Cells,
 ) -> None:
-    """A counting sort: advance each cell's cursors, `words` and `pairs`, and fill `cells` if it has room."""
+    """A counting sort: advance each cell's cursors, `words` and `pairs`, and fill any `cells`."""
     filling = len(cells.slots) > 0
     latest = np.full(len(words), -1)
     for word in range(len(order)):

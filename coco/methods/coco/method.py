@@ -14,11 +14,11 @@ from coco.corpus.corpus import Corpus
 from coco.corpus.edition import Edition
 from coco.methods.checkpoints import concepts_once, stages
 from coco.methods.coco.skipgram import id_space, resolve
-from coco.plumbing.errors import CocoError, require_at_least
+from coco.methods.common import choose_min_count
+from coco.plumbing.errors import CocoError
 from coco.space.space import Space
 from coco.space.vectors import positions
 
-_SMALL = 2000  # sentences, below which every word gets a vector
 _STEPS = 25_000_000  # tokens × epochs to aim for, so that a small corpus gets more epochs
 _COMMON = 0.003  # the share of an edition's tokens above which a word is thinned
 
@@ -34,13 +34,8 @@ def sid(
     trainer: str = "numba",
 ) -> Space:
     """S-ID: each word that occurs `min_count` times learns the IDs of its sentences."""
-    return _learn(
-        corpus,
-        None,
-        _threshold(corpus, min_count),
-        seed,
-        _settings(corpus, dimensions, epochs, rate, trainer),
-    )
+    min_count = choose_min_count(corpus, min_count)
+    return _learn(corpus, None, min_count, seed, _settings(corpus, dimensions, epochs, rate, trainer))
 
 
 def coco(
@@ -59,7 +54,8 @@ def coco(
     trainer: str = "numba",
 ) -> Space:
     """Co+Co: both kinds of line. `min_count` applies to the sentence lines alone."""
-    min_count, settings = _threshold(corpus, min_count), _settings(corpus, dimensions, epochs, rate, trainer)
+    min_count = choose_min_count(corpus, min_count)
+    settings = _settings(corpus, dimensions, epochs, rate, trainer)
     sampling = samples, seconds, min_editions, max_ngram, seed
     folder = stages(corpus, *sampling) if concepts is None else None
     found = concepts_once(folder, lambda: _concepts(corpus, concepts, *sampling))
@@ -108,7 +104,7 @@ def concept_lines(corpus: Corpus, edition: str, concepts: Concepts) -> csr_array
 
 
 def training_lines(corpus: Corpus, concepts: Concepts | None = None, min_count: int = 1) -> pd.DataFrame:
-    """The paper's lines, spelt out for a small `corpus`: kind (S-ID or C-ID), id, edition, word."""
+    """The paper's lines, written out for a small `corpus`: kind (S-ID or C-ID), id, edition, word."""
     lines = []
     for edition, part in corpus.parts.items():
         kinds = {"S-ID": sentence_lines(part, min_count)}
@@ -141,12 +137,6 @@ def _concepts(
     if len(set(given.editions) & set(corpus.editions)) < 2:
         raise CocoError("These concepts come from other editions. Induce them from this corpus.")
     return given
-
-
-def _threshold(corpus: Corpus, min_count: int | None) -> int:
-    """The paper's 2, except in a corpus so small that most of what it knows is seen once."""
-    require_at_least(1, min_count=min_count)
-    return int(min_count or (2 if len(corpus) >= _SMALL else 1))
 
 
 def _settings(

@@ -1,7 +1,7 @@
 """Skip-gram with negative sampling on lines of two tokens, an ID and a word.
 
 The lines never exist: they are a sparse words × IDs matrix, whose entries say how often a line is trained in
-an epoch. Fractions are allowed. Only the direction from word to ID moves the word vectors that are kept, so
+an epoch. Fractions are allowed. Only the direction from word to ID moves the word vectors, so
 only that is trained, with negatives drawn from the IDs. `trainer="gensim"` runs word2vec itself instead.
 """
 
@@ -59,22 +59,22 @@ def id_space(corpus: Corpus, lines: Callable[[str], csr_array], *, seed: int = 0
     Words without lines are left out of the space.
     """
     settings = resolve(**settings)
-    kept: dict[str, np.ndarray] = {}
+    used: dict[str, np.ndarray] = {}
 
     def used_rows(edition: str) -> csr_array:
         matrix = csr_array(lines(edition))
-        kept[edition] = np.flatnonzero(matrix.sum(axis=1)).astype(np.int32)
-        if not len(kept[edition]):
+        used[edition] = np.flatnonzero(matrix.sum(axis=1)).astype(np.int32)
+        if not len(used[edition]):
             raise CocoError(f"No word of {edition} has anything to learn from. Leave it out, or add text.")
-        return matrix[kept[edition]]
+        return matrix[used[edition]]
 
     trained = skipgram_parts(map(used_rows, track(corpus.editions, "Pairing")), seed=seed, **settings)
-    tables = thread_map(
-        lambda item: make_word_vectors(corpus[item[0]], item[1], kept[item[0]]),
+    by_edition = thread_map(
+        lambda item: make_word_vectors(corpus[item[0]], item[1], used[item[0]]),
         zip(corpus.editions, trained, strict=True),
     )
-    tables = track(tables, "Weighing words", len(corpus.editions))
-    return Space(corpus, dict(zip(corpus.editions, tables, strict=True)), settings=settings)
+    by_edition = track(by_edition, "Weighing words", len(corpus.editions))
+    return Space(corpus, dict(zip(corpus.editions, by_edition, strict=True)), settings=settings)
 
 
 def skipgram_parts(matrices: Iterable[csr_array], *, seed: int = 0, **settings: Any) -> Iterator[np.ndarray]:
@@ -129,7 +129,7 @@ def _release(trained: list[tuple[np.ndarray, list[np.ndarray]]]) -> Iterator[np.
 
 
 def _noise(frequency: np.ndarray, grid: Grid) -> np.ndarray:
-    """For each block, a table in which each slot's share follows its ID's frequency to the power 0.75."""
+    """For each block, slots to draw from, each as often as its ID's frequency to the power 0.75."""
     shares = np.zeros((grid.blocks, grid.slot.max() + 1))
     shares[grid.block[: len(frequency)], grid.slot[: len(frequency)]] = frequency**0.75
     steps = (np.arange(NOISE) + 0.5) / NOISE
@@ -141,14 +141,14 @@ def _train_stripe(
     ids: np.ndarray,
     noise: np.ndarray,
     grid: Grid,
-    turn: int,
+    round_number: int,
     rate: float,
     task: tuple[int, np.random.Generator],
 ) -> None:
-    """Train one group of words on the blocks that are its alone in this turn."""
+    """Train one group of words on the blocks that are its alone in this round."""
     group, rng = task
     lines = (0,) * (ids.shape[2] // LANES)
-    for block in range((group + turn) % grid.size, grid.blocks, grid.size):
+    for block in range((group + round_number) % grid.size, grid.blocks, grid.size):
         seeds = rng.integers(2**63, size=len(work), dtype=np.uint64)
         for index in rng.permutation(len(work)):
             cells, vectors, _ = work[index]

@@ -10,7 +10,7 @@ from numba.extending import intrinsic
 from coco.methods.coco.grid import NEW_WORD, UNIT, Cells
 
 LANES = 16  # numbers in a cache line; vectors are padded with zeros to whole lines
-NOISE = 1 << 15  # entries in a block's table of negatives
+NOISE = 1 << 15  # entries in a block's list of negatives
 _AHEAD = 3  # pairs
 _SIGMOID = (1 / (1 + np.exp(-np.linspace(-8, 8, 1025)))).astype(np.float32)
 
@@ -69,7 +69,7 @@ def train_cell(
 
 @njit(inline="always")
 def _sigmoid(x: np.float32) -> np.float32:
-    """By table. The clamp is on the integer, so that not even NaN can index outside."""
+    """By look-up. The clamp is on the integer, so that not even NaN can index outside."""
     return _SIGMOID[min(max(np.int64(x * np.float32(64) + np.float32(512.5)), 0), 1024)]
 
 
