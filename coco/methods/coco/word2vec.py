@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from gensim.models.word2vec import MAX_WORDS_IN_BATCH, Word2Vec
+from gensim.models import Word2Vec
 from scipy.sparse import csr_array
 
 from coco.plumbing.progress import track
 
 _CHUNK = 100_000  # lines written at a time
+_LONGEST = 999  # tokens; a longer line is cut, since gensim would drop part of it
 
 
 def window_vectors(
@@ -57,7 +58,8 @@ def window_vectors(
 
 
 def _write(tokens: np.ndarray, offsets: np.ndarray, path: Path) -> None:
-    cuts = np.arange(0, len(tokens), MAX_WORDS_IN_BATCH)  # gensim would drop the end of a longer line
+    cuts = np.arange(0, len(tokens), _LONGEST)
+    cuts = cuts[np.diff(offsets)[np.searchsorted(offsets, cuts, "right") - 1] > _LONGEST]
     lines = pa.LargeListArray.from_arrays(np.union1d(offsets, cuts), tokens)
     with path.open("w", encoding="ascii") as file:
         for start in range(0, len(lines), _CHUNK):
