@@ -1,47 +1,34 @@
-"""What the notebooks share: the small setting, one look for figures, and tables beside the published ones."""
+"""One look for figures, and tables beside the published ones."""
 
-import os
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-T = TypeVar("T")
-
-SMALL = os.environ.get("COCO_SMALL") == "1"
 OURS, PAPER = "#0072b2", "#b0b0b0"
-COLOURS = [
-    OURS,
-    "#e69f00",
-    "#009e73",
-    "#d55e00",
-    "#cc79a7",
-    "#56b4e9",
-    "#555555",
-]  # safe for colour-blindness
-
-pd.set_option("display.precision", 1, "display.max_colwidth", 110, "display.max_columns", 30)
-plt.rcParams.update(
-    {
-        "axes.prop_cycle": plt.cycler(color=COLOURS),
-        "axes.spines.right": False,
-        "axes.spines.top": False,
-        "axes.titlelocation": "left",
-        "axes.titlesize": 11,
-        "figure.constrained_layout.use": True,
-        "figure.dpi": 100,
-        "figure.facecolor": "white",
-        "legend.frameon": False,
-    }
-)
+# These are safe for colour-blind readers.
+COLOURS = [OURS, "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#555555"]
 
 
-def size(full: T, small: T) -> T:
-    """`full`, or `small` when the tests run the notebook."""
-    return small if SMALL else full
+def set_style() -> None:
+    """Tables with one decimal, and plain figures."""
+    pd.set_option("display.precision", 1, "display.max_colwidth", 110, "display.max_columns", 30)
+    plt.rcParams.update(
+        {
+            "axes.prop_cycle": plt.cycler(color=COLOURS),
+            "axes.spines.right": False,
+            "axes.spines.top": False,
+            "axes.titlelocation": "left",
+            "axes.titlesize": 11,
+            "figure.constrained_layout.use": True,
+            "figure.dpi": 100,
+            "figure.facecolor": "white",
+            "legend.frameon": False,
+        }
+    )
 
 
 def panels(
