@@ -1,9 +1,22 @@
 // Streamlit keeps the chosen theme under the path that the tab was loaded at. Copy it to every page's path.
-export default function ({ data }) {
+function shareTheme(pages) {
   const key = (path) => `stActiveTheme-${path}-v2`;
   const loaded = new URL(performance.getEntriesByType("navigation")[0].name).pathname;
   window.onpagehide = window.onblur = () => {
     const theme = localStorage.getItem(key(loaded));
-    if (theme) for (const page of ["", ...data.pages]) localStorage.setItem(key(loaded.replace(/[^/]*$/, page)), theme);
+    if (theme) for (const page of ["", ...pages]) localStorage.setItem(key(loaded.replace(/[^/]*$/, page)), theme);
   };
+}
+
+// A job that a page starts may stand below the fold. Bring it into view, once.
+function showJobs() {
+  for (const job of document.querySelectorAll('[class*="st-key-job-"]:has(.job)')) {
+    job.shown ??= job.scrollIntoView({ block: "nearest" }) ?? true;
+  }
+}
+
+export default function ({ data }) {
+  shareTheme(data.pages);
+  const timer = setInterval(showJobs, 300);
+  return () => clearInterval(timer);
 }

@@ -10,9 +10,9 @@ from ui import tag
 
 STEPS = {
     "sample": "1 · Sample",
-    "concepts": "2 · Count concepts",
-    "lines": "3 · Write lines",
-    "vectors": "4 · Learn vectors",
+    "concepts": "2 · Count",
+    "lines": "3 · Pair",
+    "vectors": "4 · Learn",
 }
 LISTED = 14  # concepts
 
