@@ -1,14 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install app lab test test-browser test-notebooks lint
+.PHONY: install app lab test test-browser test-notebooks lint docs
 
 install: .venv/installed
 
 app: .venv/installed
 	$(BIN)/coco app
 
-lab: .venv/installed-lab
+lab: .venv/installed
 	$(BIN)/jupyter lab notebooks
 
 test: .venv/installed-dev
@@ -17,7 +17,7 @@ test: .venv/installed-dev
 test-browser: .venv/installed-dev
 	$(BIN)/pytest -m browser tests/browser
 
-test-notebooks: .venv/installed-dev .venv/installed-lab
+test-notebooks: .venv/installed-dev
 	$(BIN)/pytest -m notebooks tests/test_notebooks.py tests/test_project.py
 
 lint: .venv/installed-dev
@@ -25,6 +25,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+docs: .venv/installed
+	$(BIN)/python docs/make_api.py
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 14) else \
@@ -37,8 +40,4 @@ $(BIN)/python:
 
 .venv/installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --editable '.[dev]'
-	@touch .venv/installed $@
-
-.venv/installed-lab: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --editable '.[lab]'
 	@touch .venv/installed $@

@@ -8,4 +8,4 @@ dependencies:
   - pip
   # pyproject.toml is the one list of libraries: jupyterlab, streamlit, plotly, umap-learn, gensim, pandas...
   - pip:
-      - --editable .[lab]
+      - --editable .

@@ -12,6 +12,7 @@ from coco.plumbing.errors import CocoError
 
 COMMANDS = {
     "app": "open the dashboard",
+    "lab": "copy the notebooks to a folder and open JupyterLab",
     "check": "report what is wrong with a corpus",
     "datasets": "list the named data sets, with their licences",
     "train": "learn a space from a corpus",

@@ -34,3 +34,8 @@ from .terms import name_spellings as name_spellings
 from .terms import save_terms as save_terms
 from .trips import REASONS as REASONS
 from .trips import explain_roundtrip as explain_roundtrip
+from .views import aligned_parts as aligned_parts
+from .views import edition_tag as edition_tag
+from .views import show_sentence as show_sentence
+from .views import show_translations as show_translations
+from .views import translation_card as translation_card

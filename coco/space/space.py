@@ -8,7 +8,7 @@ import pandas as pd
 
 from coco.alignment.tables import link_table
 from coco.lexicon.lexemes import lexeme_table
-from coco.space import export, meaning, nearest, queries, reviewing, search, storage, translation
+from coco.space import export, meaning, nearest, queries, reviewing, search, storage, summary, translation
 from coco.space.trained import Trained
 
 
@@ -34,6 +34,7 @@ class Space(Trained):
     export_projector = export.export_projector
     save = storage.save
     close = storage.close
+    _repr_html_ = summary.summary_html
 
     def align(self, source: str, target: str, ids: Iterable[str] | None = None) -> pd.DataFrame:
         """The links on which the space's answers rest, in the sentences `ids` or in all. See `coco.align`."""
