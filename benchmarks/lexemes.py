@@ -1,10 +1,9 @@
 """Fit the networks that group forms and choose headwords, and write data/lexeme-weights.json.
 
-    python benchmarks/lexemes.py SPACE DEMO_SPACE FOLDER
+    python benchmarks/lexemes.py FOLDER SPACE...
 
-FOLDER holds `lemmas-EDITION.tsv.gz` (form, lemma) for editions of SPACE, and `dictionary.tsv` (edition,
-english, translation).
-Each language is also scored by networks that were fitted without it.
+FOLDER holds `lemmas-EDITION.tsv.gz` (form, lemma) for editions of the first space, and `dictionary.tsv`
+(edition, english, translation). Headwords are learnt from every space, so that they hold with other pivots.
 """
 
 import argparse
@@ -162,25 +161,25 @@ def fit_headwords(listed: list[tuple[Links, str, set[str]]], held_out: bool) -> 
                 )
 
 
-def fit_all(links: Links, demo: Links, folder: Path, held_out: bool) -> None:
+def fit_all(spaces: list[Links], folder: Path, held_out: bool) -> None:
     lemmas = {path.name[7:-7]: read(path) for path in sorted(folder.glob("lemmas-*.tsv.gz"))}
-    english = default_edition(links.corpus.editions)
-    lemmas[english] = pd.DataFrame(
-        english_lemmas(links.corpus[english].words).items(), columns=["form", "lemma"]
-    )
-    words = {
-        language_of(str(e)): set(rows.translation)
-        for e, rows in read(folder / "dictionary.tsv").groupby("edition")
-    }
+    words = {}
+    for language, entries in read(WEIGHTS.with_name("dictionary.tsv"))[::2].drop(columns="vie").items():
+        words[str(language)] = {entry.split("|")[0] for entry in entries}
+    for edition, rows in read(folder / "dictionary.tsv").groupby("edition"):
+        words[language_of(str(edition))] = set(rows.translation)
     words |= {language_of(edition): set(table.lemma) for edition, table in lemmas.items()}
-    listed = [(links, links.corpus.edition(language), found) for language, found in words.items()]
-    listed.append((demo, "eng-web", set(english_lemmas(demo.corpus["eng-web"].words).values())))
-    for language, entries in (
-        read(WEIGHTS.with_name("dictionary.tsv"))[::2].drop(columns=["eng", "vie"]).items()
-    ):
-        first = demo.corpus[str(language)].tokenizer(" ".join(entry.split("|")[0] for entry in entries))
-        listed.append((demo, demo.corpus.edition(str(language)), set(first)))
-    fit_pairs(links, lemmas, held_out)
+    listed = []
+    for links in spaces:
+        english = default_edition(links.corpus.editions)
+        found = pd.DataFrame(english_lemmas(links.corpus[english].words).items(), columns=["form", "lemma"])
+        lemmas |= {english: found} if links is spaces[0] else {}
+        listed.append((links, english, set(found.lemma)))
+        editions = {language_of(edition): edition for edition in reversed(links.corpus.editions)}
+        for language in sorted((words.keys() & editions.keys()) - {"eng"}):
+            tokens = links.corpus[editions[language]].tokenizer(" ".join(words[language]))
+            listed.append((links, editions[language], set(tokens)))
+    fit_pairs(spaces[0], lemmas, held_out)
     fit_headwords(listed, held_out)
     rounded = {
         name: [layer.astype(float).round(4).tolist() for layer in layers]
@@ -191,10 +190,10 @@ def fit_all(links: Links, demo: Links, folder: Path, held_out: bool) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("space")
-    parser.add_argument("demo")
     parser.add_argument("folder", type=Path)
-    arguments = parser.parse_args()
-    fit_all(
-        coco.load(arguments.space).links, coco.load(arguments.demo).links, arguments.folder, held_out=True
+    parser.add_argument("spaces", nargs="+")
+    parser.add_argument(
+        "--held-out", action="store_true", help="also score each language by a fit without it"
     )
+    arguments = parser.parse_args()
+    fit_all([coco.load(path).links for path in arguments.spaces], arguments.folder, arguments.held_out)

@@ -9,7 +9,6 @@ from coco.lexicon.pairs import Partners, cosine, cosines, strongest_partners
 _UNSEEN = 0.2  # how far pairs that were never candidates count against joining two groups
 _UNLIKE = 0.25  # common forms whose links have a lower cosine are different words; rare ones get leeway
 _REGULAR = 0.75  # and so do pairs that are this sure, such as `ask` and `asked`
-_SAME = 0.6  # the cosine of links that can make up for doubtful spelling
 _ATTESTED = 8  # occurrences from which links are trusted over spelling
 
 
@@ -33,6 +32,7 @@ def join_irregular(
     probability: np.ndarray,
     profiles: list[csr_array],
     counts: np.ndarray,
+    least: float,
 ) -> np.ndarray:
     """Join well-attested groups such as `keep` and `kept`, whose spelling left them in doubt.
 
@@ -49,8 +49,8 @@ def join_irregular(
     members = csr_array((np.ones(len(forms), np.float32), (home[forms], forms)), (len(home), len(home)))
     by_lexeme, by_form = (strongest_partners(members @ profile) for profile in profiles)
     alike = cosines(by_lexeme, ends)
-    agreement = (2 * alike - cosines(by_form, ends)) * np.sqrt(spelling) * (alike > _SAME)
-    return group(ends, agreement.clip(0, 1), by_lexeme, totals, least=0.6)[home]
+    agreement = (2 * alike - cosines(by_form, ends)) * np.sqrt(spelling) * (alike > least)
+    return group(ends, agreement.clip(0, 1), by_lexeme, totals, least)[home]
 
 
 @numba.njit(cache=True, nogil=True)

@@ -14,7 +14,6 @@ from coco.lexicon.headwords import headword_evidence
 from coco.lexicon.networks import log_odds
 from coco.lexicon.pairs import (
     SUPPORT,
-    USUAL,
     Pairs,
     Spellings,
     candidate_pairs,
@@ -56,7 +55,7 @@ def _learn(links: Links, edition: str) -> Arrays:
     if not len(part.tokens):
         return dict.fromkeys(["of_form", "headwords", "citation"], np.zeros(0, np.int32))
     home, evidence = groups_and_evidence(links, edition)
-    citation = log_odds("headword", evidence) + np.log(part.counts, dtype=np.float32) / 2  # settles near ties
+    citation = log_odds("headword", evidence) + np.log(part.counts, dtype=np.float32) / 4  # settles near ties
     order = np.lexsort((-citation, home))
     headwords = order[np.diff(home[order], prepend=-1) > 0]
     headwords = headwords[np.lexsort((headwords, -np.bincount(home, part.counts)[home[headwords]]))]
@@ -80,15 +79,20 @@ def _groups(
     by_lexeme = by_pivot_lexeme(by_form, pivot_home)
     partners = strongest_partners(by_lexeme)
     pairs = candidate_pairs(spellings, partners, counts)
-    chance, alike = expit(log_odds("pair", pairs.evidence)), pairs.overlap >= 0.6
-    chance[~alike & (pairs.evidence[:, SUPPORT] < 1)] = 0  # links alone would join synonyms
+    chance = expit(log_odds("pair", pairs.evidence))
+    chance[(pairs.overlap < 0.6) & (pairs.evidence[:, SUPPORT] < 1)] = 0  # links alone would join synonyms
+    same_start = np.equal(*spellings.letters.take(spellings.offsets[pairs.forms], mode="clip"))
     # Where words inflect at the front too, paradigms are vast, and any two forms of one are further apart.
-    initials = spellings.letters.take(spellings.offsets[pairs.forms[:, chance > 0.5]], mode="clip")
-    prefixing = np.count_nonzero(initials[0] != initials[1]) / (initials.shape[1] + 100)
+    prefixing = np.count_nonzero(~same_start[chance > 0.5]) / (np.count_nonzero(chance > 0.5) + 100)
     home = group(pairs.forms, chance, partners, counts, least * (1 - min(prefixing, 0.4)))
-    near = alike & (chance > 0.2) & (np.ptp(np.diff(spellings.offsets)[pairs.forms], axis=0) <= 2)
-    near &= pairs.evidence[:, USUAL] > 0.5
-    return join_irregular(home, pairs.forms[:, near], chance[near], [by_lexeme, by_form], counts), pairs
+
+    longer_by = np.ptp(np.diff(spellings.offsets)[pairs.forms], axis=0)
+    spelling = np.maximum(chance, (longer_by <= 1) * 0.7 * pairs.overlap * (prefixing < 0.2))
+    near = same_start & (longer_by <= 2) & (pairs.overlap >= 0.5) & (spelling > 0.2)
+    # A group's minor forms are too many not to resemble something.
+    near &= (7 * counts >= np.bincount(home, counts)[home])[pairs.forms].all(axis=0)
+    profiles = [by_lexeme, by_form]
+    return join_irregular(home, pairs.forms[:, near], spelling[near], profiles, counts, 1.2 * least), pairs
 
 
 def foreign_profiles(links: Links, edition: str) -> csr_array:
@@ -125,7 +129,7 @@ def pivot_forms(links: Links) -> Arrays:
         firsts = np.cumsum([0, *(len(part.words) for part in parts)])
         home = np.concatenate([first + edges(own, 5) for first, own in zip(firsts, spellings, strict=False)])
         for turn in [*range(len(parts))] * 2:
-            found, _ = _groups(spellings[turn], parts[turn].counts, profiles[turn], home, _LEAST / 2)
+            found, _ = _groups(spellings[turn], parts[turn].counts, profiles[turn], home, 0.65 * _LEAST)
             home[firsts[turn] : firsts[turn + 1]] = firsts[turn] + found
         affixes = length - np.bincount(home, length)[home] / np.bincount(home)[home]
         return {"home": home.astype(np.int32), "affixes": affixes.clip(-2, 2).astype(np.float32)}

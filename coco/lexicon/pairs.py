@@ -40,7 +40,6 @@ EVIDENCE = (
     "how usual it is in this edition to inflect the ends that differ",
 )
 SUPPORT = EVIDENCE.index("log support for exchanging these affixes")
-USUAL = EVIDENCE.index("how usual it is in this edition to inflect the ends that differ")
 
 
 class Spellings(NamedTuple):
@@ -215,11 +214,15 @@ def _candidates(
             information, cosine = 0.0, 0.0
             for place in range(start + here, start + here + stem):
                 information += bits[letters[place]]
-            if information < _LEAST_BITS or 3 * shared < max(length, other_length):
+            ablaut = stem > 0 and letters[start] == letters[offsets[other]] and abs(length - other_length) < 2
+            if (information < _LEAST_BITS and not ablaut) or 3 * shared < max(length, other_length):
                 continue
             for place in range(_PARTNERS):
                 cosine += profile[partners[other, place]] * weights[other, place]
-            if cosine + stem / min(length, other_length) < _LEAST_LIKENESS:
+            if (
+                cosine + (stem / min(length, other_length) if information >= _LEAST_BITS else 0)
+                < _LEAST_LIKENESS
+            ):
                 continue
             found[size, 0], found[size, 1], found[size, 2] = form, other, stem
             found[size, 3], found[size, 4], found[size, 5] = here, there, shared
