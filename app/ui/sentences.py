@@ -7,8 +7,8 @@ from zlib import crc32
 import pandas as pd
 import streamlit as st
 
+import coco
 from coco import Corpus, explore
-from coco.corpus import verses
 from coco.explore.concordance import sample_size
 from ui import address, spaces
 from ui.display import downloads, heading
@@ -54,7 +54,7 @@ def _paragraph(corpus: Corpus, edition: str, text: str, pieces: list[tuple[str, 
 
 
 def reference(sentence_id: str) -> Html:
-    return tag("div", "reference", verses.reference(sentence_id))
+    return tag("div", "reference", coco.reference(sentence_id))
 
 
 def _page(rows: int, key: str, size: int) -> int:
@@ -140,7 +140,7 @@ def evidence_panel(
 
 def _evidence_table(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     table = pd.concat(tables, names=["found_in"]).reset_index(level=0)
-    return table.drop(columns=["source_spans", "target_spans"]).assign(id=table["id"].map(verses.reference))
+    return table.drop(columns=["source_spans", "target_spans"]).assign(id=table["id"].map(coco.reference))
 
 
 def _forms(word: str, source: str, translation: str, target: str) -> Html:

@@ -5,9 +5,7 @@ import pandas as pd
 import streamlit as st
 
 import ui
-from coco import CocoError, explore
-from coco.corpus.languages import language_name
-from coco.explore.names import edition_version
+from coco import CocoError, explore, language_name
 from ui import tag
 from ui.graph import Edge, Node, graph
 from ui.sentences import sampling_note
@@ -58,7 +56,9 @@ def show_splits(word: str, source: str, editions: list[str]) -> None:
         shares = tag("div", "split", tag("div", "row", *chips), tag("div", "bar", *bar))
         return tag("div", "item", ui.edition_tag(edition), shares)
 
-    languages: dict[Hashable, Node] = {e: Node(language_name(e), edition_version(e)) for e in shown.edition}
+    languages: dict[Hashable, Node] = {
+        e: Node(language_name(e), explore.edition_version(e)) for e in shown.edition
+    }
     words: dict[Hashable, Node] = {
         row.Index: Node(row.word, f"{row.share:.0%} of its uses", state(row), go(row))
         for row in shown.itertuples()

@@ -6,14 +6,10 @@ import pandas as pd
 import streamlit as st
 
 import ui
-from coco import CocoError, Space, explore
-from coco.corpus.languages import language_name
-from coco.evaluate.roundtrips import roundtrip_detail, roundtrip_scores
-from coco.explore.concordance import as_written
+from coco import CocoError, Space, evaluate, explore, language_name
 from coco.explore.figures import heat_map_figure
 from ui import tag
 from ui.graph import Edge, Node, graph
-from ui.inputs import ALL_UP_TO
 
 IN_GRAPH = 12  # words on the way out
 LONGEST_LIST = 1000  # words
@@ -27,7 +23,7 @@ MEASURES = {
 
 def trips(space: Space, word: str, source: str, editions: list[str], k_i: int, k_t: int) -> tuple:
     paths = space.roundtrip(word, source, editions, k_i, k_t)
-    spelling = cache(partial(as_written, space))
+    spelling = cache(partial(explore.as_written, space))
     tables = paths, explore.explain_roundtrip(space, word, source, paths)
     return tuple(
         table.assign(
@@ -79,7 +75,7 @@ def one_word(space: Space) -> None:
         raise CocoError("These editions have no words in the space.")
     verdicts = verdicts.sort_values("success", kind="stable")
     figures = {f"of {ui.plural(len(verdicts), 'trip')} came home": f"{verdicts.success.mean():.0%}"}
-    if ui.recall("in") and len(editions) < len(space.editions) - 1 <= ALL_UP_TO:
+    if ui.recall("in") and len(editions) < len(space.editions) - 1 <= ui.ALL_UP_TO:
         everywhere = ui.ask(Space.roundtrip, word, source, None, k_i, k_t).groupby("edition").success.any()
         figures[f"came home through all {len(everywhere):,} editions"] = f"{everywhere.mean():.0%}"
     counts = verdicts.reason[~verdicts.success].value_counts()
@@ -159,7 +155,7 @@ def word_list(space: Space) -> None:
         source = ui.edition_picker(space, "Language", "from")
         editions = ui.editions_picker(space, "Through", skip=source)
     asked = {"queries": words or "test", "source": source, "editions": sorted(editions)}
-    detail = ui.computed(ui.current(), "Sending the word list round", roundtrip_detail, **asked)
+    detail = ui.computed(ui.current(), "Sending the word list round", evaluate.roundtrip_detail, **asked)
     if detail is None:
         return
     if unknown := detail["query"][~detail.known].unique().tolist():
@@ -169,7 +165,7 @@ def word_list(space: Space) -> None:
         )
     if not detail.known.any():
         return
-    scores = roundtrip_scores(detail).dropna(subset="mean")
+    scores = evaluate.roundtrip_scores(detail).dropna(subset="mean")
     ui.tiles(
         {
             f"{row.measure}. {MEASURES[row.measure]} Median {row.median:.0f}": f"{row.mean:.1f}"

@@ -5,9 +5,7 @@ import streamlit as st
 
 import ui
 from coco import CocoError, Space, explore
-from coco.space.meaning import nearest_meanings
 from ui import tag
-from ui.inputs import Unknown, offers
 from ui.sentences import sampling_note
 
 EXAMPLES = ["water", "bread", "king", "forgive", "shepherd", "holy spirit", "fear"]
@@ -104,14 +102,14 @@ space = ui.space()
 columns = st.columns(3)
 try:
     word, source = ui.word_query(space, EXAMPLES, columns)
-except Unknown as unknown:
-    if not (meanings := ui.ask(nearest_meanings, unknown.word, unknown.source)):
+except ui.Unknown as unknown:
+    if not (meanings := ui.ask(Space.nearest_meanings, unknown.word, unknown.source)):
         raise
     ui.notice(
         f"{unknown} These are the nearest meanings that it has. They are no translations of it.", "warning"
     )
     ui.panel(tag("div", "row", tag("span", "quiet", "Nearest meanings"), *ui.chips(meanings)), "meanings")
-    offers(unknown.offers, unknown.close)
+    ui.offers(unknown.offers, unknown.close)
 else:
     with columns[2]:
         editions = ui.editions_picker(space, "Into", skip=source)

@@ -1,16 +1,21 @@
 """Splits and mergers: where other languages draw the borders of a word's meaning."""
 
+from collections.abc import Iterable
+from itertools import product
+
 import numpy as np
 import pandas as pd
 
-from coco.lexicon.index import index_of, prepare
-from coco.lexicon.occurrences import lexemes_at, occurring, sample_size, spanning
+from coco.alignment.links import Links
+from coco.lexicon.index import Index, index_of, prepare
+from coco.lexicon.occurrences import Occurrences, lexemes_at, occurring, sample_size, spanning
 from coco.lexicon.renderings import Renderings, render
 from coco.space.space import Space
 from coco.space.trained import Editions
 
 _SHARE = 0.1  # of a word's occurrences, for a second rendering to count
 _RECURRING = 3  # and in this many sentences
+_STEM = 4  # letters; a shorter word may be inside another by chance, as `ear` is in `hear`
 
 
 def splits(space: Space, word: str, source: str, editions: Editions = None) -> pd.DataFrame:
@@ -57,24 +62,21 @@ def mergers(space: Space, word: str, source: str, editions: Editions = None) -> 
     [['woman', 'femme']]
     """
     links, editions, rows = space.links, space.others(source, editions), []
-    found = occurring(links, word, source)
-    own = {lexeme for lexemes in lexemes_at(index_of(links, source), found) for lexeme in lexemes}
+    found, home, limit = occurring(links, word, source), index_of(links, source), sample_size(len(editions))
+    own = {lexeme for lexemes in lexemes_at(home, found) for lexeme in lexemes}
     prepare(links, editions)
-    limit = sample_size(len(editions))
     names: dict[tuple[int, ...], str] = {}
     for edition in editions:
         out = render(links, found, edition, limit)
         for number in _main(out):
-            starts, lexemes = out.places(number), out.lexemes(number)
-            back = render(links, spanning(links, edition, starts, starts + len(lexemes)), source, limit)
+            back = render(links, _everywhere(links, out, number), source, limit)
             for other in _main(back):
                 meaning = back.lexemes(other)
-                if not own.isdisjoint(meaning) or len(back.rows(other)) < _RECURRING:
+                if _akin(home, own, meaning) or len(back.rows(other)) < _RECURRING:
                     continue
                 # Counted from the source's side, as its translations and its evidence are.
-                starts = back.places(other)
-                again = render(links, spanning(links, source, starts, starts + len(meaning)), edition, limit)
-                for same in (n for n in _main(again) if again.lexemes(n) == lexemes):
+                again = render(links, _everywhere(links, back, other), edition, limit)
+                for same in (n for n in _main(again) if again.lexemes(n) == out.lexemes(number)):
                     name = names.get(meaning) or names.setdefault(meaning, back.word(other))
                     merged = (
                         edition,
@@ -88,6 +90,19 @@ def mergers(space: Space, word: str, source: str, editions: Editions = None) -> 
     spread = frame.groupby("meaning").edition.transform("nunique")
     order = frame.assign(spread=-spread, share=-frame.share).sort_values(["spread", "meaning", "share"])
     return frame.loc[order.index].reset_index(drop=True)
+
+
+def _everywhere(links: Links, renderings: Renderings, number: int) -> Occurrences:
+    """All occurrences of a rendering, whatever they render."""
+    starts = renderings.places(number)
+    return spanning(links, renderings.edition, starts, starts + len(renderings.lexemes(number)))
+
+
+def _akin(index: Index, lexemes: Iterable[int], others: Iterable[int]) -> bool:
+    """Whether the two have a lexeme in common, or one that is built on the other: `know` and `knowledge`."""
+    pairs = product(*([index.lexemes.headwords[lexeme] for lexeme in side] for side in (lexemes, others)))
+    by_length = (sorted(pair, key=len) for pair in pairs)
+    return any(short == long or (len(short) >= _STEM and short in long) for short, long in by_length)
 
 
 def _main(renderings: Renderings) -> list[int]:

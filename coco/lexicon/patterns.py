@@ -97,13 +97,21 @@ def close_spellings(part: Edition, text: str, k: int = 5) -> list[str]:
     return [word for word, _, _ in found]
 
 
+def _hyphenated(part: Edition, tokens: list[str]) -> list[str]:
+    """The tokens, joined or parted at hyphens if only so the edition has them: Giê ru sa lem, môn-đồ."""
+    for spelling in (tokens, ["-".join(tokens)], "-".join(tokens).split("-")):
+        if len(spelling) <= LONGEST and all(len(matching(part, token)) for token in spelling):
+            return spelling
+    return tokens
+
+
 def _tokens(part: Edition, text: str) -> list[str]:
     """The tokens of `text`, each with the stars that touch it."""
     runs = text.split()
     if len(runs) <= LONGEST and all(pc.index(part.vocabulary, run).as_py() >= 0 for run in runs):
         return runs  # tokens already: out of their sentence, an unspaced script's might be cut again
     if "*" not in text or part.tokenizer.keep_tokens:
-        return part.tokenizer(text)
+        return _hyphenated(part, part.tokenizer(text))
     tokens = []
     for run in runs:
         pieces = "*".join(" ".join(part.tokenizer(piece)) for piece in run.split("*"))

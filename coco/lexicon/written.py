@@ -24,7 +24,7 @@ def written(index: Index, starts: np.ndarray, length: int = 1) -> str:
         return spelling
     lexeme = index.lexemes.of_form[index.part.tokens[starts[0]]]
     other, sure = _commonest(index, index.places(index.forms(lexeme)), 1) or ("", False)
-    if sure and other.islower():
+    if other.islower() if sure else index.counts[lexeme] >= _READ:  # a name would not always come first
         return tokens if length == 1 else tokens[0] + spelling[1:]
     return spelling
 

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import coco
+import planted
 from coco.explore.concordance import evidence, form_counts
 from coco.explore.meanings import mergers, splits
 from coco.explore.trips import explain_roundtrip
@@ -27,7 +28,9 @@ def word(meaning, edition, plural):
         return "gie ru sa" if meaning == NAME else "duc tin" if meaning == PIECES else stem
     if edition == "eng" and meaning == COMPOUND:
         stem = f"tax {stem}"
-    form = stem + {"eng": "s", "deu": "n", "fra": "x", "fin": "t"}[edition] * bool(plural and meaning != UNSEEN)
+    form = stem + {"eng": "s", "deu": "n", "fra": "x", "fin": "t"}[edition] * bool(
+        plural and meaning != UNSEEN
+    )
     return form.title() if edition == "deu" else form
 
 
@@ -63,7 +66,8 @@ def test_any_form_is_answered_by_the_headword_as_written(space):
         answer = best(space, query, "deu")
         assert answer.word == spell(3, "deu").title()
         assert answer.forms == [spell(3, "deu"), spell(3, "deu") + "n"]
-        assert answer.confidence > 0.7
+        assert not answer.weak
+    assert best(space, eng(3), "deu").confidence > 0.7
 
 
 def test_quotation_marks_ask_for_one_form(space, texts):
@@ -77,8 +81,32 @@ def test_a_word_that_takes_several_is_answered_whole(space):
     assert best(space, spell(COMPOUND, "fin"), "eng", "fin").word == f"tax {eng(COMPOUND)}"
 
 
+def test_hyphens_in_a_query_follow_the_edition(space):
+    assert best(space, "Gie-ru-sa", "fin", "vie").word == spell(NAME, "fin")
+    joined = coco.train(coco.Corpus.from_texts({"eng": ["Salem", "the"], "vie": ["Sa-lem", "ấy"]}))
+    assert joined.query("sa lem", "vie").basis == " ".join(joined.corpus.tokens("vie", "1"))
+
+
+def test_a_capital_that_only_opens_sentences_is_dropped():
+    lines = [f"Behold, {spell(row % 9, 'eng')} Paul." for row in range(30)]
+    space = coco.train(coco.Corpus.from_texts({"eng": lines, "deu": lines[::-1]}))
+    assert [form_counts(space, word, "eng").written[0] for word in ("BEHOLD", "paul")] == ["behold", "Paul"]
+
+
+def test_a_compound_is_not_the_translation_of_its_part():
+    texts = planted.cipher_texts()
+    for edition, lines in texts.items():
+        compound = f"high {eng(9)}" if edition == "eng" else spell(500, edition)
+        lines[:200] = [f"{compound} {line}" for line in lines[:200]]
+    space = coco.train(coco.Corpus.from_texts(texts))
+    assert best(space, eng(9), "deu").word == spell(9, "deu")
+    assert best(space, f"high {eng(9)}", "deu").word == spell(500, "deu")
+
+
 def test_an_article_is_no_part_of_the_answer(space):
-    assert [best(space, eng(m), "fra").word for m in range(12, 30)] == [spell(m, "fra") for m in range(12, 30)]
+    assert [best(space, eng(m), "fra").word for m in range(12, 30)] == [
+        spell(m, "fra") for m in range(12, 30)
+    ]
 
 
 def test_a_phrase_is_found_in_every_inflection(space):
@@ -124,7 +152,9 @@ def test_an_unseen_inflection_is_answered_as_its_word(space):
     assert best(space, eng(UNSEEN) + "s", "vie")[["word", "guessed"]].tolist() == [spell(UNSEEN, "vie"), True]
 
 
-@pytest.mark.parametrize("query", ["c" + eng(3), eng(3)[:3] + "n" + eng(3)[3:], eng(3) + "t", f'"{eng(UNSEEN)}s"'])
+@pytest.mark.parametrize(
+    "query", ["c" + eng(3), eng(3)[:3] + "n" + eng(3)[3:], eng(3) + "t", f'"{eng(UNSEEN)}s"']
+)
 def test_another_word_is_only_suggested(space, query):
     with pytest.raises(coco.CocoError, match=f"Did you mean: ({eng(3)}|{eng(UNSEEN)})"):
         space.translate(query, "eng")
@@ -160,7 +190,10 @@ def test_forms_of_one_word_are_no_split_and_no_merger(space):
     assert not splits(space, eng(3), "eng").split.any()
     assert mergers(space, eng(3) + "s", "eng").empty
     trips = [space.roundtrip(form, "eng", "vie") for form in (eng(3), eng(3) + "s")]
-    reasons = [explain_roundtrip(space, eng(3) + s, "eng", trip).reason[0] for s, trip in zip(("", "s"), trips, strict=True)]
+    reasons = [
+        explain_roundtrip(space, eng(3) + s, "eng", trip).reason[0]
+        for s, trip in zip(("", "s"), trips, strict=True)
+    ]
     assert sorted(reasons) == ["form", "home"]
 
 
@@ -189,5 +222,7 @@ def test_repeating_a_sentence_proves_nothing():
 def test_a_very_common_word_is_judged_on_a_sample(space):
     assert len(find(space.links, "la", "fra").row) > SAMPLE
     found = evidence(space, "la", "fra", "", "fin")
-    assert sum(len(spans) for table in (found.both, found.source_only) for spans in table.source_spans) <= SAMPLE
+    assert (
+        sum(len(spans) for table in (found.both, found.source_only) for spans in table.source_spans) <= SAMPLE
+    )
     assert found.both.id.astype(int).max() > 890
