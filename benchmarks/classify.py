@@ -20,21 +20,22 @@ from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
 import coco
-from coco.evaluate.document_scores import train_on, transfer
-from coco.evaluate.labels import documents, parallel_part, read_labels
+from coco.evaluate import documents, parallel_part, read_labels, train_on, transfer
 from coco.methods.joint.objective import Logistic, Objective, Pairs
 from coco.methods.joint.solvers import adagrad
 
 SOURCE, TARGETS = "eng", ["deu", "fra", "ces", "ell", "ita", "dan"]
 SYSTEMS: dict[str, dict[str, Any]] = {
-    "l2": {},
+    "combined": {},
+    "l2": {"method": "joint"},
+    "l2-selective": {"selective": True},
     "l1": {"regularizer": "l1"},
     "ns": {"regularizer": "ns"},
-    "l2-no-dev": {"dev": False},
+    "combined-no-dev": {"dev": False},
     "l2-words": {"features": "words"},
     "l2-average": {"features": "average"},
     "translate": {"method": "translate"},
-    **{name: {"space": name} for name in ("consensus", "joint-aux", "add", "bi")},
+    **{name: {"space": name, "method": "space"} for name in ("consensus", "joint-aux", "add", "bi")},
 }
 PEERS = ("svm-english", "svm-target")
 
@@ -112,7 +113,7 @@ def page(arguments: argparse.Namespace) -> None:
         tab.goto(f"{url}/classify")
         settle(tab)
         start = time.perf_counter()
-        tab.get_by_role("button", name="Train", exact=True).click()
+        tab.get_by_role("button", name="Train the example").click()
         tab.locator("mark").first.wait_for(timeout=120_000)
         print(f"{time.perf_counter() - start:.1f} s")
 

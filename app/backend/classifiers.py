@@ -9,6 +9,7 @@ import pandas as pd
 import coco
 from backend.library import shelve_classifier
 from coco import evaluate
+from coco.classify.inputs import beside
 
 
 def train_labelled(
@@ -58,3 +59,8 @@ def classify_file(
     """A row of predictions for each row of the file."""
     texts = coco.read_texts(file, column, encoding)[0][column]
     return model.classify(texts, edition or None).drop(columns="text")
+
+
+def labelled_file(file: str, column: str, encoding: str, predictions: pd.DataFrame) -> pd.DataFrame:
+    """The file's own rows and columns, with what `classify_file` found beside them."""
+    return beside(coco.read_texts(file, column, encoding)[0], predictions)

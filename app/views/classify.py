@@ -5,10 +5,10 @@ import streamlit as st
 
 import coco
 import ui
-from backend.classifiers import classify_file
+from backend.classifiers import classify_file, labelled_file
 from backend.library import SavedClassifier, saved_classifiers
+from backend.outcomes import dismiss, outcomes
 from backend.uploads import stored
-from coco.classify.inputs import beside
 from ui import tag
 from ui.labelling import AUTOMATIC, TABLES, UPLOAD, automatic, passages, text_column, training_form
 from ui.sentences import sentence
@@ -81,10 +81,10 @@ def on_a_file(saved: SavedClassifier, edition: str, left: Any, right: Any) -> No
         ui.section(f"{read.sum():,} of {ui.plural(len(found), 'row')} labelled", languages)
         for note, count in found.note[found.note != ""].value_counts().items():
             ui.notice(f"{note}: {ui.plural(count, 'row')} got no label.", "warning")
-        ui.downloads(lambda: beside(table, found), "predictions")
+        ui.downloads(lambda: labelled_file(str(files[0]), column, encoding, found), "predictions")
         shown = found.head(SHOWN).assign(text=table[column].head(SHOWN).tolist())
-        percent = st.column_config.NumberColumn(format="percent")
-        order = ["label", "text", "probability", "words"]
+        percent = st.column_config.NumberColumn(format="percent", step=0.01)
+        order = ["label", "probability", "text", "words"]
         st.dataframe(shown[order], hide_index=True, column_config={"probability": percent})
         if len(found) > SHOWN:
             st.caption(f"These are the first {SHOWN:,} rows. The downloads have them all.")
@@ -117,6 +117,9 @@ if name == AUTOMATIC:
     training_form()
 else:
     model = ui.classifier(classifiers[name])
+    for outcome in outcomes():
+        if outcome.go.get("classifier") == name and not outcome.notes:  # it is open, so this is no news
+            dismiss(outcome)
     with menus[1]:
         editions = [AUTOMATIC, *sorted(model.editions, key=ui.edition_label)]
         captions = automatic("Recognise the language", ui.edition_label)

@@ -7,7 +7,6 @@ import ui
 from backend.library import Saved
 from coco import CocoError, default_edition, evaluate, explore
 from ui import tag
-from ui.inputs import Unknown
 from ui.spaces import all_spaces, method_name, train_twin, twin
 
 TASKS = {"roundtrip": "Round trip", "translation": "Word translation", "similarity": "Word similarity"}
@@ -33,7 +32,7 @@ def query(first: Saved, second: Saved, columns: list, shared: list[str]) -> tupl
     """The word, which the text of either space may have."""
     try:
         return ui.word_query(ui.space(first), EXAMPLES, columns, among=shared)
-    except Unknown as unknown:
+    except ui.Unknown as unknown:
         with suppress(CocoError):
             return ui.space(second).query(unknown.word, unknown.source).word, unknown.source
         raise

@@ -21,6 +21,7 @@ _SAMPLE = 200  # texts that stand for a file
 _UNKNOWN_RANK = 1e6  # an unknown word is taken to be as likely as the word of this rank
 _PRIOR = 3  # how strongly a text leans to the languages of the texts around it
 _FOREIGN = 0.15  # texts with a smaller share of known words are in some other language
+_FOREIGN_AMONG_FOREIGN = 0.4
 _ENOUGH = 20  # words; with fewer, nothing is refused
 _FEW = 3  # texts; fewer are taken to be in the edition that is named
 _BATCH = 2000  # texts
@@ -55,13 +56,17 @@ class Recogniser:
         scores = np.column_stack(likelihoods)
         votes = np.bincount(scores.argmax(axis=1), scores.any(axis=1), len(names))
         chosen = (scores + _PRIOR * np.log(votes + 0.5)).argmax(axis=1)
-        found = np.array(names, object)[chosen]
+        known = np.ones(len(names))  # the share of words that each edition knows, in the texts that it got
         for column in np.unique(chosen):
             totals = counts[np.flatnonzero(chosen == column)].sum(axis=0)
-            known = totals[positions(words, self.vocabulary(names[column])) >= 0].sum()
-            if totals.sum() >= _ENOUGH and known < _FOREIGN * totals.sum():
-                found[chosen == column] = None
-        return found.tolist()
+            if totals.sum() >= _ENOUGH:
+                known[column] = np.average(
+                    positions(words, self.vocabulary(names[column])) >= 0, weights=totals
+                )
+        foreign = known[chosen] < _FOREIGN
+        if foreign.sum() > len(texts) / 2:  # the others may then be the same language, with lucky words
+            foreign = known[chosen] < _FOREIGN_AMONG_FOREIGN
+        return [None if lost else names[column] for column, lost in zip(chosen, foreign, strict=True)]
 
     def editions_of(self, texts: Sequence[str], edition: str | None) -> Found:
         """The `edition` that a user named, once checked, or else the recognised ones."""
