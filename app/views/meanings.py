@@ -14,9 +14,11 @@ IN_GRAPH = 9  # rows
 
 
 def picked(table: pd.DataFrame, column: str) -> pd.Series:
-    """The row that was clicked, or else the first."""
-    match = table[(table.edition == ui.recall("to")) & (table[column] == ui.recall("as"))]
-    return (table if match.empty else match).iloc[0]
+    """The row that was clicked, or else the chosen edition's first, or else the very first."""
+    edition = table[table.edition == ui.recall("to")]
+    return next(
+        rows for rows in (edition[edition[column] == ui.recall("as")], edition, table) if len(rows)
+    ).iloc[0]
 
 
 def drawing(columns: dict[str, dict[Hashable, Node]], edges: list[Edge]) -> None:
@@ -70,7 +72,13 @@ def show_splits(word: str, source: str, editions: list[str]) -> None:
     with left:
         ui.section(f"{split.edition.nunique()} of {ui.plural(len(editions), 'edition')} split “{word}”")
         drawing({"Your word": root, "Splits most in": languages, "Into": words}, edges)
-        ui.section("Every edition", "Shares of your word's uses. The forms of a word count as one.")
+        ui.show(
+            tag(
+                "p",
+                "quiet small",
+                "Every edition, with shares of your word's uses. A word's forms count as one.",
+            )
+        )
         ui.panel(tag("div", "list scroll reveals", *rows, style="--columns: 7rem 1fr"), "list")
         if lacking := [
             ui.edition_label(edition) for edition in editions if edition not in set(table.edition)
@@ -124,7 +132,7 @@ def show_mergers(word: str, source: str, editions: list[str]) -> None:
             f"{table.edition.nunique()} of {ui.plural(len(editions), 'edition')} merge “{word}” with another"
         )
         drawing({"Your word": root, "Is rendered by": words, "Which also means": meanings}, edges)
-        ui.section("Every merger", "The other meaning, and the words that carry both.")
+        ui.show(tag("p", "quiet small", "Every other meaning, with the words that carry both."))
         ui.panel(tag("div", "list scroll reveals", *rows, style="--columns: 7rem 1fr"), "list")
         ui.downloads(table.drop(columns="pair"), "mergers")
     with right:

@@ -57,13 +57,16 @@ def evidence(
     out = render(links, here, target)
     agrees = _rendered_as(out, translation, there) if translation else out.choice < 0
     supported = np.isin(out.found.row, out.found.row[agrees])
-    missed = ~np.isin(out.found.row, out.found.row[out.choice >= 0]) & np.isin(out.found.row, there.row)
-    back = render(links, there.take(~np.isin(there.row, here.row)), source)
+    has_word, has_translation, is_missed = np.zeros((3, len(corpus)), bool)
+    has_word[here.row] = has_translation[there.row] = True
+    missed = ~np.isin(out.found.row, out.found.row[out.choice >= 0]) & has_translation[out.found.row]
+    is_missed[out.found.row[missed]] = True
+    back = render(links, there.take(np.flatnonzero(~has_word[there.row])), source)
 
     both = _sentences(corpus, out, agrees).assign(instead="")
     both = both.iloc[np.argsort(both["source"].str.len() // 70, kind="stable")]  # short ones read best
     unlinked = _sentences(corpus, out, missed)
-    standing = there.take(np.isin(there.row, out.found.row[missed]))
+    standing = there.take(np.flatnonzero(is_missed[there.row]))
     unlinked["target_spans"] = _by_sentence(
         corpus[target].offsets, standing.row, standing.start, standing.stop
     )

@@ -13,8 +13,8 @@ from coco.lexicon.renderings import Renderings, render
 from coco.space.space import Space
 from coco.space.trained import Editions
 
-_SHARE = 0.1  # of a word's occurrences, for a second rendering to count
-_RECURRING = 3  # and in this many sentences
+_SHARE, _CHANCE = 0.07, 2  # a second rendering has this share of a word's occurrences, and so many more
+_RECURRING = 3  # and is in this many sentences
 _STEM = 4  # letters; a shorter word may be inside another by chance, as `ear` is in `hear`
 
 
@@ -110,7 +110,7 @@ def _main(renderings: Renderings) -> list[int]:
     if not len(renderings) or renderings.lacks_counterpart():
         return []
     main = [0]
-    for number in np.flatnonzero(renderings.uses >= _SHARE * len(renderings.choice))[1:].tolist():
+    for number in np.flatnonzero(renderings.uses >= _SHARE * len(renderings.choice) + _CHANCE)[1:].tolist():
         lexemes = set(renderings.lexemes(number))
         nested = any(
             lexemes <= other or other <= lexemes for other in (set(renderings.lexemes(n)) for n in main)

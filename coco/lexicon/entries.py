@@ -46,7 +46,7 @@ def rendered(
     links: Links, listed: list[Entry], source: str, target: str
 ) -> Iterator[tuple[list[Entry], Renderings]]:
     """The entries in batches, each with its renderings, in which a term is a position in the batch."""
-    index, there = index_of(links, source), links.corpus[target].lengths > 0
+    index, there = index_of(links, source), index_of(links, target).present
     batches = np.cumsum([min(len(entry.starts), SAMPLE) for entry in listed]) // _BATCH
     for number in np.unique(batches):
         batch = [listed[at] for at in np.flatnonzero(batches == number)]

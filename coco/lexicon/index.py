@@ -35,12 +35,17 @@ class Index:
 
     @cached_property
     def form_counts(self) -> np.ndarray:
-        return np.diff(self._places.indptr)
+        return np.diff(self._places.indptr).astype(np.int64)
 
     @cached_property
     def counts(self) -> np.ndarray:
         """The occurrences of each lexeme."""
         return np.bincount(self.lexemes.of_form, self.form_counts).astype(np.int64)
+
+    @cached_property
+    def present(self) -> np.ndarray:
+        """Whether the edition has each sentence."""
+        return self.part.lengths > 0
 
     @cached_property
     def frequent(self) -> np.ndarray:

@@ -80,9 +80,10 @@ def _windows(index: Index, found: Occurrences, linked: TokenLinks, middle: np.nd
     places, offsets = middle[:, None] + np.arange(-reach, reach + 1), index.part.offsets
     inside = (places >= offsets[found.row, None]) & (places < offsets[found.row + 1, None])
     places = places.clip(0, len(index.part.tokens) - 1)
-    claims, order = np.zeros(len(index.part.tokens), np.int32), np.argsort(linked.probability, kind="stable")
-    claims[linked.target[order]] = linked.source[order] + 1  # the strongest link is written last
-    claim = claims[places] - 1
+    # By token, and the strongest link of each first.
+    order = np.argsort(linked.target - linked.probability.astype(float) / 2, kind="stable")
+    strongest = order[np.searchsorted(linked.target[order], places).clip(max=len(order) - 1)]
+    claim = np.where(linked.target[strongest] == places, linked.source[strongest], -1)
     own = (claim >= found.start[:, None]) & (claim < found.stop[:, None])
     votes = np.select([~inside, own, claim < 0], [0, OWN, UNCLAIMED], CLAIMED)
     return Windows(np.where(inside, index.lexemes.of_form[index.part.tokens[places]], -1), votes, found.term)

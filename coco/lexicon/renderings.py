@@ -124,7 +124,7 @@ class Renderings:
 def render(links: Links, found: Occurrences, target: str, limit: int | None = SAMPLE) -> Renderings:
     """What `target` has for each occurrence. Of more than `limit`, that many evenly spread are compared."""
     target, index = links.corpus.edition(target), index_of(links, target)
-    present = np.flatnonzero(index.part.offsets[found.row + 1] > index.part.offsets[found.row])
+    present = np.flatnonzero(index.present[found.row])
     found = found.take(present[spread(len(present), limit)])
     choice, probability, joint = (np.full(len(found.row), empty) for empty in (-1, 0.0, False))
     start, stop = np.zeros((2, len(found.row)), np.int64)

@@ -1,3 +1,8 @@
+import numpy as np
+import pytest
+
+import coco
+import planted
 from planted import spell
 
 WORD = spell(9, "eng")
@@ -24,3 +29,17 @@ def test_round_trip_settings_and_scores(visit):
     app = visit("roundtrip", send="list").finish()
     assert "100.0 S16" in app.words
     assert app.traces[0]["type"] == "heatmap"
+
+
+def test_a_word_that_only_the_teacher_knows_gets_its_nearest_meanings(visit, home):
+    vectors = np.random.default_rng(0).normal(size=(150, 32))
+    teacher = {spell(meaning, "eng"): vectors[meaning] for meaning in range(150)} | {"zebra": vectors[9]}
+    space = coco.train(
+        planted.cipher_corpus(), dimensions=64, teacher=teacher, output=home / "spaces" / "taught"
+    )
+    with pytest.raises(coco.CocoError, match=f"nearest meanings there are: {WORD}"):
+        space.translate("zebra", "eng")
+    words = visit("translate", space="taught", word="zebra").words
+    assert f"Nearest meanings {WORD}" in words
+    assert spell(9, "deu") not in words
+    assert "Related words" in visit("translate", space="taught", word=WORD).words
