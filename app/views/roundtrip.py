@@ -7,7 +7,6 @@ import streamlit as st
 
 import ui
 from coco import CocoError, Space, evaluate, explore, language_name
-from coco.explore.figures import heat_map_figure
 from ui import tag
 from ui.graph import Edge, Node, graph
 
@@ -179,7 +178,8 @@ def word_list(space: Space) -> None:
     )
     measure = ui.choice("Measure", scores.measure.tolist(), "measure", label_visibility="collapsed")
     ui.chart(
-        heat_map_figure(detail[detail.known].pivot(index="query", columns="edition", values=measure)), "heat"
+        explore.heat_map_figure(detail[detail.known].pivot(index="query", columns="edition", values=measure)),
+        "heat",
     )
     ui.downloads(scores, "scores", "Scores")
     ui.downloads(detail, "trips", "Every trip")

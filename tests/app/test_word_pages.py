@@ -43,3 +43,18 @@ def test_a_word_that_only_the_teacher_knows_gets_its_nearest_meanings(visit, hom
     assert f"Nearest meanings {WORD}" in words
     assert spell(9, "deu") not in words
     assert "Related words" in visit("translate", space="taught", word=WORD).words
+
+
+def test_the_cards_of_a_large_space_are_grouped_by_family(visit, home):
+    texts = planted.cipher_texts(3, 60, 20)
+    many = {f"{language}-{n}": texts["deu"] for language in ("deu", "fin", "swh") for n in range(9)}
+    many = {
+        name: [line.replace("a", chr(0x430 + n)) for line in lines]
+        for n, (name, lines) in enumerate(many.items())
+    }
+    coco.train(
+        coco.Corpus.from_texts({"eng": texts["eng"], **many}), dimensions=16, output=home / "spaces" / "wide"
+    )
+    words = visit("translate", space="wide", word=WORD).words
+    assert words.index("Uralic · 9") < words.index("Finnish 0")
+    assert "Indo-European · 9" in words
