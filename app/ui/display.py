@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import copy_context
 from functools import partial
-from numbers import Integral
 from typing import Any
 
 import pandas as pd
@@ -13,6 +12,7 @@ import streamlit as st
 
 from backend.uploads import by_name
 from coco import reporting, table_bytes
+from coco.plumbing import markup
 from ui.markup import Html, isolated, meter, show, tag
 
 
@@ -37,12 +37,7 @@ def notice(text: str, kind: str = "info") -> None:
 
 def tiles(figures: Mapping[str, object]) -> None:
     """A row of large figures, each over its caption. Beside the count 1, "edition(s)" reads "edition"."""
-    drawn = []
-    for caption, figure in figures.items():
-        text = f"{figure:,}" if isinstance(figure, Integral) else figure
-        caption = caption.replace("(s)", "" if figure == 1 else "s")
-        drawn.append(tag("div", "", tag("b", "", text), tag("span", "", caption)))
-    show(tag("div", "tiles", *drawn))
+    show(markup.tiles(figures))
 
 
 def downloads(table: pd.DataFrame | Callable[[], pd.DataFrame], stem: str, label: str = "") -> None:

@@ -63,7 +63,9 @@ def upload(
             reading = [
                 job for job in board().jobs() if job.active and old[0].parent.name in str(job.arguments)
             ]
-            uploads.remove(old, in_use=bool(reading))
+            for job in set(reading) - set(board().runs):
+                job.cancel()
+            uploads.remove(old, in_use=any(job.active for job in reading))
 
     def changed() -> None:
         given = st.session_state[key]
