@@ -72,7 +72,7 @@ def _read_gold(corpus: Corpus, path: str | Path, source: str, target: str) -> tu
 
 def _gold_lines(corpus: Corpus, path: str | Path) -> Iterator[tuple[object, int, str]]:
     """Each line's number, its sentence's position and its links."""
-    if Path(path).suffix.lower() in TABLE_SUFFIXES:
+    if File.at(path).suffix in TABLE_SUFFIXES:
         table = user_table(path)
         if not {"id", "sure"} <= set(table.columns):
             raise CocoError(f"{path} needs the columns id and sure, and may have possible.")
