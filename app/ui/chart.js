@@ -10,7 +10,7 @@ function library(path) {
 function listen(Plotly, root) {
   const pick = (event) => {
     const points = (event?.points ?? []).map((point) => point.customdata).filter((index) => index !== undefined);
-    root.report({ points });
+    root.report({ points, click: Date.now() });
   };
   root.on("plotly_click", pick);
   root.on("plotly_selected", (event) => event && pick(event));

@@ -2,115 +2,90 @@ import pandas as pd
 import streamlit as st
 
 import ui
-from coco.corpus.languages import language_name
-from coco.explore.figures import neighbourhood_figure, word_map_figure
-from coco.explore.maps import MAX_WORDS, nearest_on_map, neighbourhood, word_map
+from coco import Space, default_edition, explore, language_name
+from coco.explore.maps import nearest_on_map
 from ui import tag
+from ui.word_map import Mark, selection, word_map
 
 LISTED = 150
-ZOOM = {"whole": 1, "close": 6}
+EXAMPLES = ["water", "king", "love", "ship", "mother"]
 
 
-def word_list(title: str, words: pd.DataFrame) -> None:
+def meaning_list(title: str, meanings: list[int]) -> None:
+    """Meanings in the visitor's language and two others. A click on one marks it."""
+    rows = []
+    for meaning in meanings[:LISTED]:
+        (edition, first), *others = words.loc[meaning].dropna().items()
+        abroad = tag("span", "quiet small line", *ui.word_list(other for _, other in others[:2]))
+        go = {"word": first, "from": edition, "picked": ""}
+        rows.append(tag("button", "item", ui.word_tag(first), abroad, go=go))
+    more = f"The first {LISTED} are listed, and the download has all." if len(meanings) > LISTED else ""
+    ui.section(title, more)
+    ui.panel(tag("div", "list scroll", *rows, style="--columns: auto 1fr"), "meanings")
+    ui.downloads(lambda: words.loc[meanings].reset_index(drop=True), "meanings")
+
+
+def translation_list(found: pd.DataFrame) -> None:
     rows = [
-        tag(
-            "button",
-            "item",
-            ui.word_tag(word),
-            tag("span", "edition", language_name(edition)),
-            go={"page": "concepts", "word": word, "from": edition},
-        )
-        for word, edition in zip(words.word[:LISTED], words.edition[:LISTED], strict=True)
+        tag("div", "item", ui.word_link(row.word, row.edition), ui.edition_tag(row.edition))
+        for row in found.itertuples()
     ]
-    more = f" The first {LISTED} are listed, and the download has all." if len(words) > LISTED else ""
-    ui.section(title, f"Click one to open its concepts.{more}")
-    ui.panel(tag("div", "list scroll", *rows, style="--columns: 1fr auto; max-height: 30rem"), "words")
-    ui.downloads(words.drop(columns="row", errors="ignore"), "words")
+    ui.section(f"“{word}” in {ui.plural(len(rows), 'edition')}")
+    ui.show(tag("div", "list scroll", *rows, style="--columns: auto auto"))
 
 
 ui.header(
     "Word map",
-    "Each dot is a word, coloured by language; words with one meaning gather in many-coloured clumps."
-    " Click or lasso to list words, and zoom for more labels.",
+    "Each dot is a meaning, and like meanings lie together. Zoom in for finer regions and other languages.",
 )
 space = ui.space()
-columns = st.columns(3)
-word, source = ui.word_query(
-    space, ["water", "king", "love", "ship", "mother", "three", "sheep"], columns, offer=False
-)
-with columns[2]:
-    editions = [source, *ui.editions_picker(space, "Other editions", skip=source, all_up_to=20, few=12)]
-
-drawing, listing = st.columns([3.2, 1], gap="medium")
-with drawing, st.container(horizontal=True, vertical_alignment="center"):
-    views = {"whole": "Whole space", "close": "Close-up", "near": "Neighbourhood"}
-    view = ui.choice("View", views, "view", label_visibility="collapsed")
-    st.space("stretch")
-    with st.popover("Layout", icon=":material/tune:", disabled=view == "near"):
-        method = ui.choice("Projection", {"umap": "UMAP", "pca": "PCA"}, "projection")
-        dimensions = int(ui.choice("Dimensions", {"2": "2-D", "3": "3-D"}, "dimensions"))
-        size = ui.number("Words", "size", 1, MAX_WORDS, 6000, step=2000)
-        fixed = method == "pca"
-        neighbours = ui.number(
-            "UMAP neighbours",
-            "neighbours",
-            2,
-            200,
-            30,
-            step=5,
-            disabled=fixed,
-            help="More shows broader structure.",
-        )
-        min_dist = ui.number(
-            "UMAP minimum distance",
-            "min_dist",
-            0.0,
-            1.0,
-            0.5,
-            step=0.1,
-            disabled=fixed,
-            help="Less packs clumps tighter.",
-        )
-
-with drawing:
-    near = layout = ui.ask(neighbourhood, word, source, editions)
-    umap, status = None, st.container()
-    if view != "near":
-        ordered = sorted(editions)  # one layout serves every language that the word is typed in
-        settings = {"editions": ordered, "size": size, "dimensions": dimensions}
-        settings |= {"neighbours": neighbours, "min_dist": round(min_dist, 3)}
-        if not fixed:
-            with status:
-                umap = ui.computed(
-                    ui.current(), "Computing UMAP; PCA is shown meanwhile", word_map, **settings
-                )
-        layout = ui.ask(word_map, ordered, size, "pca", dimensions) if umap is None else umap
-    revision = (
-        ui.current(),
-        word,
-        source,
-        *editions,
-        view,
-        umap is None,
-        size,
-        dimensions,
-        neighbours,
-        min_dist,
+columns = st.columns([3, 3, 3, 1.6], vertical_alignment="bottom")
+with columns[3], st.popover("Layout", icon=":material/tune:", width="stretch"):
+    method = ui.choice("Projection", {"umap": "UMAP", "pca": "PCA"}, "projection")
+    dimensions = int(ui.choice("Dimensions", {"2": "2-D", "3": "3-D"}, "dimensions"))
+    size = ui.number("Meanings", "size", 1, 50_000, 2500, step=500)
+    neighbours = ui.number(
+        "UMAP neighbours", "neighbours", 2, 200, 15, step=5, help="More shows broader structure."
     )
-    events = ui.events("map", revision)
-    if view == "near":
-        ui.chart(neighbourhood_figure(layout), "map", revision)
-    else:
-        ringed = nearest_on_map(space, layout, word, source)
-        zoom = ZOOM[view] if dimensions == 2 else 1
-        ui.chart(word_map_figure(layout, source, ringed, zoom, events.get("window")), "map", revision)
-        if not ((ringed.word == word) & (ringed.edition == source)).any():
-            ui.notice(
-                f"“{word}” is not on this map, so its nearest word is marked. Neighbourhood shows any word."
-            )
+    min_dist = ui.number(
+        "UMAP minimum distance", "min_dist", 0.0, 1.0, 0.3, step=0.1, help="Less packs tighter."
+    )
+word, source = ui.word_query(space, EXAMPLES, columns, offer=False)
+with columns[2]:
+    editions = ui.editions_picker(space, "Other editions", skip=source, all_up_to=20, few=12)
+if not ui.recall("in"):  # one edition for each language, unless the visitor has chosen
+    by_language = {language_name(edition): edition for edition in reversed([source, *editions])}
+    editions = [edition for edition in editions if edition in by_language.values()] or editions
+
+# The meanings are always those of one edition, so the map stays put when the language changes.
+first = default_edition(space.editions)
+shown = list(dict.fromkeys([source, *editions]))
+settings = {"size": size, "method": method, "dimensions": dimensions}
+settings |= {"neighbours": neighbours, "min_dist": round(min_dist, 3)}
+drawing, listing = st.columns([3.2, 1], gap="medium")
+everyone = [first, *sorted(set(shown) - {first})]
 with listing:
-    if chosen := events.get("points"):
-        selected = layout[layout.index.isin(chosen)].sort_values("count", ascending=False)
-        word_list(f"{ui.plural(len(selected), 'word')} selected", selected)
+    layout = ui.computed(ui.current(), "Translating", explore.word_map, editions=everyone, **settings)
+if layout is None:  # the dots, in two editions, are quick
+    layout = ui.ask(explore.word_map, [first, source], *settings.values())
+words = layout.pivot(index="meaning", columns="edition", values="word")
+words = words[[edition for edition in dict.fromkeys([*shown, first]) if edition in words]]
+ui.reset_with((ui.current(), settings), "zoom", "picked")
+ui.reset_with((word, source), "picked")
+
+near = nearest_on_map(space, layout, word, source)
+translations = ui.ask(Space.translate, word, source, editions, 1).query("word != ''")
+with drawing:
+    labels = [(language_name(row.edition), row.word) for row in translations.itertuples()]
+    asked = [word] != explore.example_words(space, source, EXAMPLES)[:1]
+    word_map(layout, words, Mark(word, near, labels, asked), (ui.current(), settings, list(words)))
+with listing:
+    if picked := selection(len(words)):
+        meaning_list(f"{ui.plural(len(picked), 'meaning')} selected", picked)
+    elif (
+        ui.choice("List", {"near": "Nearest", "words": "Translations"}, "list", label_visibility="collapsed")
+        == "near"
+    ):
+        meaning_list(f"Nearest to “{word}”", near.meaning[~near.itself].tolist())
     else:
-        word_list(f"Nearest to “{word}”", near.sort_values("score", ascending=False, kind="stable"))
+        translation_list(translations)

@@ -30,12 +30,14 @@ if not text.strip():
 found = ui.ask(Space.search, text, source, editions, RESULTS)
 if guessed := found.guessed.max():
     ui.notice(f"The text does not have “{guessed}”, which Coco read by spelling alone.")
+if read_as := found.read_as.max():
+    ui.notice(f"The text lacks some of your words, so Coco used their nearest meanings. {read_as}.")
 results = []
 ranked = found.sort_values("score", ascending=False, kind="stable")
 for sentence_id, hits in list(ranked.groupby("id", sort=False))[:RESULTS]:
     lines = []
     for hit in hits[:EDITIONS].itertuples():
-        marks = {"hit": echoes(space, text, source, hit.text, hit.edition)}
+        marks = {"hit": echoes(space, f"{text} {read_as}", source, hit.text, hit.edition)}
         lines.append(
             tag(
                 "div",

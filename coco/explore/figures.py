@@ -1,14 +1,14 @@
 """Plotly figures. Their colours suit light and dark backgrounds alike."""
 
 import html
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from coco.corpus.languages import language_name
+from coco.corpus.languages import find_edition, language_name
 from coco.explore.maps import spread
 from coco.explore.names import edition_label
 
@@ -16,7 +16,7 @@ PALETTE = (
     *("#0f9d8f", "#e8743b", "#5b7fe0", "#d1518f", "#7aa72f", "#9b6bd6", "#d9a406", "#2aa7d4"),
     *("#d9534f", "#a67c52", "#3fb56b", "#8492a6", "#ef8fb0", "#4a62a8", "#b5b02e", "#b04fc0"),
 )
-_FAINT, _AMBER, _INK = "rgba(128, 128, 128, 0.25)", "#fbbf24", "#1f2a2e"
+_INK = "#1f2a2e"
 _MAP_PIXELS = np.array([720, 540])  # the smallest map on which labels are sure to keep apart
 
 
@@ -25,13 +25,7 @@ def literal(text: object) -> str:
     return html.escape(str(text), quote=False)
 
 
-def colours(editions: Iterable[str]) -> dict[str, str]:
-    """A colour for each language's name."""
-    names = sorted(set(map(language_name, editions)))
-    return {name: PALETTE[place % len(PALETTE)] for place, name in enumerate(names)}
-
-
-def _canvas(traces: Sequence[Any], height: int = 580, **layout: Any) -> go.Figure:
+def canvas(traces: Sequence[Any], height: int = 580, **layout: Any) -> go.Figure:
     hidden = {"visible": False}
     plain = {
         "template": "none",
@@ -43,11 +37,6 @@ def _canvas(traces: Sequence[Any], height: int = 580, **layout: Any) -> go.Figur
         "legend": {"orientation": "h", "y": 0, "yanchor": "top", "itemsizing": "constant"},
     }
     return go.Figure(traces, plain | layout)
-
-
-def _hover(words: pd.DataFrame, language: str) -> list[str]:
-    pairs = zip(words.word.tolist(), words["count"].tolist(), strict=True)
-    return [f"<b>{literal(word)}</b><br>{literal(language)} · {count:,}×" for word, count in pairs]
 
 
 def readable(points: np.ndarray, texts: Sequence[str], limit: int = 90) -> list[int]:
@@ -62,81 +51,41 @@ def readable(points: np.ndarray, texts: Sequence[str], limit: int = 90) -> list[
     return kept
 
 
-def word_map_figure(
-    layout: pd.DataFrame,
-    labelled: str,
-    near: pd.DataFrame | None = None,
-    zoom: float = 1,
-    window: Sequence[Sequence[float]] | None = None,
-) -> go.Figure:
-    """A `word_map`, coloured by language, with labels from the edition `labelled`.
+def word_map_figure(layout: pd.DataFrame, labelled: str) -> go.Figure:
+    """A `word_map`, coloured by region, with the regions named in the edition `labelled`.
 
-    `near`, from `nearest_on_map`, is ringed, and `zoom` closes in on it. Labels suit `window`, the ranges of
-    x and y, if there is one. A point's `customdata` is its index.
+    Hovering over a point lists its words. The dashboard's own map also names finer regions as it is zoomed.
     """
     axes = [axis for axis in "xyz" if axis in layout]
-    flat = len(axes) == 2
-    size = (9 if len(layout) < 300 else 5 if len(layout) < 8000 else 3.5) * (zoom**0.3 if flat else 0.5)
-
-    def dots(rows: pd.DataFrame, **style: Any) -> dict[str, Any]:
-        places = {axis: rows[axis].to_numpy(np.float32) for axis in axes}
-        return {"type": "scattergl" if flat else "scatter3d", "mode": "markers", **places, **style}
-
-    editions = layout.edition.unique()
-    palette, languages = colours(editions), layout.edition.map({e: language_name(e) for e in editions})
-    traces = [
-        dots(
-            words,
-            name=literal(name),
-            customdata=words.index.to_numpy(np.int32),
-            marker={"color": palette[name], "size": size, "opacity": 0.7},
-            hovertext=np.array(_hover(words, name), object),
-            hoverinfo="text",
-        )
-        for name, words in layout.groupby(languages)
-    ]
-    low, high = layout[["x", "y"]].min().to_numpy(), layout[["x", "y"]].max().to_numpy()
-    centre, reach = (low + high) / 2, np.maximum(high - low, 1e-3) * 0.56 / zoom
-    own = layout[layout.edition == labelled]
-    candidates = [own.iloc[np.roll(np.arange(len(own)), -min(60, len(own) // 8))]]  # grammar words last
-    if near is not None:
-        ring = {"size": size + 7, "color": "rgba(0, 0, 0, 0)", "line": {"color": _AMBER, "width": 1.5}}
-        traces.append(dots(near, marker=ring, hoverinfo="skip", showlegend=False))
-        candidates.insert(0, near[:1])
-        if zoom > 1:
-            centre = near[["x", "y"]].to_numpy()[0]
-    if window:
-        centre, reach = np.mean(window, axis=1), np.maximum(np.ptp(window, axis=1) / 2, 1e-6)
-    if (reach < (high - low) / 4).all():  # close up, there is room for other languages
-        candidates.append(layout.sort_values("row", kind="stable"))
-    words = pd.concat(candidates)
-    shown = (words[["x", "y"]].to_numpy() - centre + reach) / (2 * reach)
-    labels = _labels(words.iloc[readable(shown, words.word.tolist(), 50 if flat else 16)], axes)
-    if near is not None and labels and labels[0]["x"] == near.x.iloc[0]:
-        labels[0] |= {
-            "name": "query",
-            "bgcolor": _AMBER,
-            "font": {"size": 16, "color": _INK, "weight": 700},
-            "yshift": 18,
-        }
-    if not flat:
-        wall = {"title": "", "showticklabels": False, "showbackground": False, "gridcolor": _FAINT}
-        scene = {"camera": {"eye": dict.fromkeys(axes, 0.85)}, "annotations": labels}
-        return _canvas(traces, scene=scene | {f"{axis}axis": wall | {"zeroline": False} for axis in axes})
-    ranges: dict[str, Any] = {
-        f"{axis}axis": {"visible": False, "range": [middle - half, middle + half]}
-        for axis, middle, half in zip(axes, centre, reach, strict=True)
+    labelled = find_edition(labelled, list(layout.edition.unique()))
+    points = layout.drop_duplicates("meaning").set_index("meaning")
+    lines = layout.word.map(lambda word: f"<b>{literal(word)}</b> ") + layout.edition.map(literal)
+    dots = {
+        "type": "scattergl" if len(axes) == 2 else "scatter3d",
+        "mode": "markers",
+        **{axis: points[axis].to_numpy() for axis in axes},
+        "marker": {
+            "color": [PALETTE[number % len(PALETTE)] for number in pd.factorize(points.region)[0]],
+            "size": (3 + np.log(points["count"].to_numpy() + 1)) / (len(axes) - 1),
+            "line": {"width": 0},
+        },
+        "hovertext": lines.groupby(layout.meaning).agg(lambda own: "<br>".join(own[:20])).tolist(),
+        "hoverinfo": "text",
     }
-    return _canvas(traces, dragmode="lasso", showlegend=len(palette) <= 30, annotations=labels, **ranges)
-
-
-def _labels(words: pd.DataFrame, axes: Sequence[str]) -> list[dict[str, Any]]:
-    """Annotations, since WebGL's dots would cover plain text."""
-    style = {"name": "label", "showarrow": False, "yshift": 11, "bgcolor": "rgba(255, 255, 255, 0.85)"}
-    return [
-        {axis: word[axis] for axis in axes} | style | {"text": literal(word["word"]), "font": {"color": _INK}}
-        for word in words.to_dict("records")
+    named = layout[layout.edition == labelled].groupby("region")
+    middles = named[axes].median().loc[named.size().sort_values(ascending=False, kind="stable").index]
+    low, high = points[["x", "y"]].min(), points[["x", "y"]].max()
+    shares = 0.04 + 0.92 * (middles[["x", "y"]] - low) / (high - low).clip(1e-9)
+    style = {"showarrow": False, "bgcolor": "rgba(255, 255, 255, 0.85)", "font": {"color": _INK}}
+    labels = [
+        middle.to_dict() | style | {"text": literal(name)}
+        for name, middle in middles.iloc[readable(shares.to_numpy(), list(middles.index))].iterrows()
     ]
+    if len(axes) == 2:
+        return canvas([dots], annotations=labels, dragmode="pan")
+    return canvas(
+        [dots], scene={"annotations": labels} | {f"{axis}axis": {"visible": False} for axis in axes}
+    )
 
 
 def _named_points(points: pd.DataFrame, names: Sequence[str], hover: Sequence[str], **style: Any) -> dict:
@@ -160,17 +109,6 @@ _ROOMY: dict[str, Any] = {
     "xaxis": {"visible": False, "range": [-0.09, 1.09]},
     "yaxis": {"visible": False, "range": [-0.04, 1.07]},
 }
-
-
-def neighbourhood_figure(words: pd.DataFrame) -> go.Figure:
-    """A `neighbourhood`, with every word labelled. Nearer words have larger points."""
-    traces = []
-    for name, colour in colours(words.edition).items():
-        own = words[words.edition.map(language_name) == name]
-        names = [literal(word) if place else f"<b>{literal(word)}</b>" for place, word in own.word.items()]
-        marker = {"color": colour, "size": 5 + 11 * own.score.clip(0, 1).to_numpy() ** 2}
-        traces.append(_named_points(own, names, _hover(own, name), name=literal(name), marker=marker))
-    return _canvas(traces, dragmode="lasso", **_ROOMY)
 
 
 def language_map_figure(layout: pd.DataFrame) -> go.Figure:
@@ -199,7 +137,7 @@ def language_map_figure(layout: pd.DataFrame) -> go.Figure:
     }
     dots = _named_points(layout, labels, hover, marker=marker, textfont={"size": 14 if few else 11})
     joined = lines | {"line": {"color": "rgba(128, 128, 128, 0.35)", "width": 1.2}}
-    return _canvas([joined, dots], 580 if few else 660, showlegend=False, dragmode="pan", **_ROOMY)
+    return canvas([joined, dots], 580 if few else 660, showlegend=False, dragmode="pan", **_ROOMY)
 
 
 def heat_map_figure(success: pd.DataFrame) -> go.Figure:
@@ -225,45 +163,9 @@ def heat_map_figure(success: pd.DataFrame) -> go.Figure:
         "ygap": 1,
     }
     axis = {"type": "category", "automargin": True, "showgrid": False, "tickfont": {"size": 11}, "dtick": 1}
-    return _canvas(
+    return canvas(
         [cells],
         100 + min(len(editions), 200) * (22 if len(editions) < 30 else 14),
         xaxis=axis | {"side": "top", "tickangle": -90},
         yaxis=axis | {"autorange": "reversed", "dtick": -(-len(editions) // 200)},
     )
-
-
-def training_figure(steps: pd.DataFrame) -> go.Figure:
-    """An animation of `drawing_together`. Each edition's labels keep to their own side of the points."""
-    sides = ("top center", "bottom center", "middle right", "middle left")
-
-    def traces(step: pd.DataFrame) -> list[dict]:
-        drawn = []
-        for place, (edition, words) in enumerate(step.groupby("edition", sort=False)):
-            names, colour = [literal(word) for word in words.word], PALETTE[place % len(PALETTE)]
-            style = {"marker": {"color": colour, "size": 9}, "textfont": {"color": colour, "size": 14}}
-            side, name = sides[place % len(sides)], literal(language_name(edition))
-            padded = [f"\u00a0\u00a0\u00a0{name}\u00a0\u00a0\u00a0" for name in names]
-            drawn.append(_named_points(words, padded, names, name=name, textposition=side, **style))
-        return drawn
-
-    frames = [{"name": str(epochs), "data": traces(step)} for epochs, step in steps.groupby("epochs")]
-    glide = {"frame": {"duration": 600, "redraw": False}, "transition": {"duration": 600, "easing": "linear"}}
-    stops = [
-        {"label": f["name"], "method": "animate", "args": [[f["name"]], glide | {"mode": "immediate"}]}
-        for f in frames
-    ]
-    play = {"label": "▶ Play", "method": "animate", "args": [None, glide]}
-    figure = _canvas(
-        frames[0]["data"],
-        520,
-        sliders=[{"steps": stops, "currentvalue": {"prefix": "Epochs: "}, "x": 0.1, "len": 0.88}],
-        updatemenus=[{"type": "buttons", "buttons": [play], "showactive": False, "x": 0.08, "y": -0.07}],
-        legend={"orientation": "h", "y": 1, "yanchor": "bottom"},
-        **{
-            f"{a}axis": {"visible": False, "range": [steps[a].min() - 0.15, steps[a].max() + 0.15]}
-            for a in "xy"
-        },
-    )
-    figure.frames = frames
-    return figure

@@ -33,3 +33,12 @@ def orthonormal(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def rotated(rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """A random rotation. It spreads the variance evenly over the columns, so that a few bits hold each."""
     return rows @ np.linalg.qr(rng.standard_normal((rows.shape[1],) * 2))[0].astype(np.float32)
+
+
+def pca(vectors: np.ndarray, dimensions: int = 2) -> np.ndarray:
+    """The rows' coordinates along their main axes."""
+    centred = vectors - vectors.sum(axis=0) / max(len(vectors), 1)
+    tall = len(centred) > centred.shape[1]  # then the square matrix is the smaller, and has the same axes
+    axes = np.linalg.svd(centred.T @ centred if tall else centred, False, hermitian=tall).Vh[:dimensions].T
+    axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), range(axes.shape[1])])
+    return np.pad(centred @ axes, [(0, 0), (0, dimensions - axes.shape[1])])

@@ -16,11 +16,12 @@ from coco.space.profiles import form_profiles, lexeme_profiles
 from coco.space.queries import Query, as_text, look_up
 from coco.space.teacher import Teacher
 from coco.space.trained import Trained
-from coco.space.vectors import WordVectors, positions, unit
+from coco.space.vectors import WordVectors, positions, top, unit
 
 _TRANSLATIONS = 12  # pivot lexemes that give a lexeme its meaning
+_DOUBT = 0.2  # a lexeme seen n times keeps n / (n + this) of its cosines
 _STAND_INS = 5
-_CLOSE = 0.8  # a stand-in's cosine is at least this share of the best one's
+_CLOSE = 0.75  # a stand-in's cosine is at least this share of the best one's
 
 
 def meaning_mixtures(links: Links, edition: str) -> Mixtures:
@@ -74,16 +75,29 @@ def meaning_of(space: Trained, word: str, edition: str) -> Query:
     return query._replace(vector=unit(vectors.weights[rows] @ vectors.vectors(rows)))
 
 
+def nearest_rows(space: Trained, vector: np.ndarray, edition: str, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of `meaning_vectors` that are nearest to `vector`, and their scores.
+
+    A rare lexeme looks like whatever shares its one sentence, so its cosine is discounted a little.
+    """
+    vectors = meaning_vectors(space, edition)
+    scores = vectors.cosines(vector[None])[0]
+    if space.targets:
+        scores *= vectors.counts / (vectors.counts + _DOUBT)
+    rows = top(scores, k)
+    return rows, scores[rows]
+
+
 def nearest_meanings(space: Trained, word: str, edition: str) -> dict[str, float]:
-    """The edition's headwords that come closest to an English word, with their cosines, the closest first.
+    """The edition's headwords that come closest to an English word, with their scores, the closest first.
 
     It serves for a word that the text lacks, and is empty unless the space has a teacher that knows the word.
     """
-    vector = _taught(space, " ".join(space.corpus[edition].tokenizer(as_text(word))), edition)
-    if vector is None:
+    token = " ".join(space.corpus[edition].tokenizer(as_text(word)))
+    if (vector := _taught(space, token, edition)) is None:
         return {}
     vectors = meaning_vectors(space, space.edition(edition))
-    (rows,), (scores,) = vectors.nearest(vector[None], _STAND_INS)
+    rows, scores = nearest_rows(space, vector, space.edition(edition), _STAND_INS)
     close = scores >= _CLOSE * scores[0]
     return dict(zip(vectors.vocabulary.take(rows[close]).to_pylist(), scores[close].tolist(), strict=True))
 

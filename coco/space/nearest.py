@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from coco.plumbing.errors import CocoError, require_at_least
-from coco.space.meaning import meaning_of, meaning_rows, meaning_vectors
+from coco.space.meaning import meaning_of, meaning_rows, meaning_vectors, nearest_rows
 from coco.space.queries import look_up, nearest_in
 from coco.space.trained import Editions, Trained
 
@@ -26,8 +26,8 @@ def neighbours(
 ) -> pd.DataFrame:
     """The `k` other words that are nearest in meaning, whichever of `editions` (by default, all) they are in.
 
-    Columns: word, score (cosine), count, edition, guessed. A consensus space answers with headwords. If it
-    has a teacher, it also takes an English word that the text lacks, and marks the answer as guessed.
+    Columns: word, score (cosine), count, edition, guessed. A consensus space answers with headwords, and
+    lowers the score of rare ones. With a teacher, it also takes an English word that the text lacks.
 
     >>> "three" in set(space.neighbours("two", "eng", k=20, editions="eng").word)
     True
@@ -42,7 +42,7 @@ def neighbours(
     )
     for name in space.others(edition, space.editions if editions is None else editions):
         vectors = meaning_vectors(space, name)
-        (rows,), (scores,) = vectors.nearest(query.vector[None], k + 1)
+        rows, scores = nearest_rows(space, query.vector, name, k + 1)
         for row, text, score in zip(rows, vectors.vocabulary.take(rows).to_pylist(), scores, strict=True):
             if (name, row) != (edition, itself):
                 found.append((text, score, vectors.counts[row], name, query.guessed))

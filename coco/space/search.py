@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -13,6 +14,8 @@ from coco.space.meaning import nearest_meanings
 from coco.space.queries import as_text
 from coco.space.trained import Editions, Trained
 from coco.space.vectors import cosines, top
+
+_SELDOM = 5  # occurrences
 
 
 def embed(space: Trained, texts: Iterable[str], edition: str) -> np.ndarray:
@@ -48,10 +51,10 @@ def search(space: Trained, text: str, source: str, targets: Editions = None, k: 
     """
     require_at_least(1, k=k)
     text = as_text(text)
-    meanings = {token: nearest_meanings(space, token, source) for token in unseen(space, text, source)}
-    vector = _query_vector(space, text, source, meanings)
+    vector = _query_vector(space, text, source)
     if not vector.any():
         raise CocoError(f"No known words: {space.edition(source)} has none of {text[:100]!r}.")
+    meanings = {token: nearest_meanings(space, token, source) for token in unseen(space, text, source)}
     spells = space.word_vectors(source).spells
     guessed = " ".join(token for token, near in meanings.items() if spells and not near)
     read_as = "; ".join(f"{token}: {', '.join(near)}" for token, near in meanings.items() if near)
@@ -66,17 +69,17 @@ def search(space: Trained, text: str, source: str, targets: Editions = None, k: 
     )
 
 
-def _query_vector(
-    space: Trained, text: str, source: str, meanings: dict[str, dict[str, float]]
-) -> np.ndarray:
-    """As `embed`, where a word's `meanings` share its place."""
+def _query_vector(space: Trained, text: str, source: str) -> np.ndarray:
+    """As `embed`, where a teacher's nearest meanings share the place of a word that the text seldom has."""
     from coco.space.sentence_vectors import bags_of, embed_bags
 
-    part, tokens, counts = space.corpus[source], [], []
-    for token in part.tokenizer(text):
-        words = meanings.get(token) or {token: 1}
+    part, vectors, tokens, counts = space.corpus[source], space.word_vectors(source), [], []
+    asked = Counter(part.tokenizer(text))
+    for (token, count), row in zip(asked.items(), vectors.find(list(asked)), strict=True):
+        near = nearest_meanings(space, token, source) if row < 0 or vectors.counts[row] < _SELDOM else {}
+        words = dict.fromkeys([token, *near] if row >= 0 or not near else near)
         tokens += words
-        counts += [1 / len(words)] * len(words)
+        counts += [count / len(words)] * len(words)
     return embed_bags(*bags_of([tokens], counts), part, space.word_vectors(source))
 
 

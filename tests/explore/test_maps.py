@@ -4,28 +4,58 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from planted_fields import field_texts
 from sklearn.decomposition import PCA
+from sklearn.manifold import trustworthiness
 
 import coco
 import planted
 from backend import lesson
 from coco.explore import figures, maps
+from coco.explore.umap_layout import umap
+from coco.space.linear import pca
+from coco.space.vectors import unit
 from planted import spell
 
 
 def test_pca_is_scikit_learns():
     rows = np.random.default_rng(0).normal(size=(50, 7)) * np.arange(1, 8)
-    np.testing.assert_allclose(maps.pca(rows, 3), PCA(3).fit_transform(rows), atol=1e-8)
+    np.testing.assert_allclose(pca(rows, 3), PCA(3).fit_transform(rows), atol=1e-8)
 
 
-def test_a_words_translations_are_nearest_on_the_map(space):
-    layout = maps.word_map(space, size=200, method="pca")
-    assert layout.edition.value_counts().tolist() == [50] * 4
-    near = maps.nearest_on_map(space, layout, spell(9, "eng"), "eng", 4)
-    assert set(near.word) == {spell(9, edition) for edition in space.editions}
-    figure = figures.word_map_figure(layout, "eng", near, zoom=3)
-    assert sorted(index for trace in figure.data[:4] for index in trace.customdata) == list(range(200))
-    assert figure.layout.annotations[0].text == spell(9, "eng")
+@pytest.fixture(scope="module")
+def fields():
+    return coco.train(coco.Corpus.from_texts(field_texts()), dimensions=64)
+
+
+@pytest.mark.parametrize("dimensions", [2, 3])
+def test_each_field_has_regions_of_its_own_named_in_every_edition(fields, dimensions):
+    layout = maps.word_map(fields, neighbours=8, dimensions=dimensions)
+    for edition, rows in layout.groupby("edition"):
+        field = {spell(n, edition): n // 12 for n in range(72)}
+        assert sorted(rows.word) == sorted(field)
+        for name, words in rows.groupby("region").word:
+            assert len({field[word] for word in [*words, *name.split(" · ")]}) == 1
+    figure = figures.word_map_figure(layout, "de")
+    labels = (figure.layout.scene if dimensions == 3 else figure.layout).annotations
+    assert set() < {label.text for label in labels} <= set(layout.region[layout.edition == "deu"])
+
+
+def test_a_meaning_has_its_word_in_every_edition(space):
+    layout = maps.word_map(space, size=50, method="pca")
+    near = maps.nearest_on_map(space, layout, spell(9, "fra"), "fra", 4)
+    assert near.itself.tolist() == [True, False, False, False]
+    words = layout[layout.meaning == near.meaning.iloc[0]]
+    assert words.word.tolist() == [spell(9, edition) for edition in space.editions]
+    assert len(words[["x", "y"]].drop_duplicates()) == 1
+
+
+def test_a_word_that_is_not_drawn_is_placed_by_its_field(fields):
+    layout = maps.word_map(fields, size=60, method="pca")
+    for n in (n for n in range(72) if spell(n, "eng") not in set(layout.word)):
+        near = maps.nearest_on_map(fields, layout, spell(n, "deu"), "deu", 1)
+        assert not near.itself.any()
+        assert near.word.iloc[0] in {spell(n // 12 * 12 + other, "eng") for other in range(12)}
 
 
 @pytest.mark.parametrize(("size", "dimensions"), list(itertools.product([1, 2, 3], [2, 3])))
@@ -36,11 +66,12 @@ def test_a_map_of_a_few_words_is_a_simple_layout(space, size, dimensions):
     assert len(figures.word_map_figure(layout, "eng").data[0].x) == size
 
 
-def test_no_two_words_of_a_neighbourhood_share_a_place(space):
-    words = maps.neighbourhood(space, spell(9, "eng"), "eng")
-    assert words.word[0] == spell(9, "eng")
-    assert spell(9, "deu") in set(words.word)
-    assert not words.duplicated(["x", "y"]).any()
+def test_umap_keeps_neighbours_that_pca_loses_and_a_seed_repeats():
+    rng = np.random.default_rng(0)
+    vectors = unit(rng.normal(size=(30, 40)).repeat(10, axis=0) + 0.6 * rng.normal(size=(300, 40)))
+    points = umap(vectors, 2, 10, 0.3, 0)
+    assert trustworthiness(vectors, points) > 0.98 > trustworthiness(vectors, pca(vectors))
+    assert np.array_equal(points, umap(vectors, 2, 10, 0.3, 0))
 
 
 @given(st.integers(0, 1000))

@@ -1,4 +1,4 @@
-"""Spaces in which a sentence is the plain sum of its words, each edition tied to a hub edition."""
+"""Spaces in which each edition is tied to a hub edition, and a word counts in a sentence by its length."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -18,7 +18,7 @@ def require_shared(corpus: Corpus, hub: str) -> None:
 
 
 def additive_space(corpus: Corpus, vectors: Mapping[str, np.ndarray], settings: Mapping[str, Any]) -> Space:
-    """The space in which a word's weight is its vector's length, so that sentences stay plain sums."""
+    """A word's weight is its vector's length, so a text is the direction of their sum, less the centre."""
     by_edition = {}
     for name, part in corpus.parts.items():
         lengths = np.linalg.norm(vectors[name], axis=1)

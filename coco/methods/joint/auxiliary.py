@@ -7,7 +7,7 @@ import numpy as np
 
 from coco.corpus.corpus import Corpus
 from coco.corpus.edition import Edition
-from coco.methods.common import choose_hub, vocabulary_size
+from coco.methods.common import choose_hub, choose_min_count, vocabulary_size
 from coco.methods.joint.additive import additive_space, require_shared
 from coco.methods.joint.objective import Objective, Pairs, Reconstruction
 from coco.methods.joint.pretrained import edition_vectors, origin_name, pretrained_vectors
@@ -33,7 +33,7 @@ def joint_aux(
     mu: float | None = None,
     ridge: float = 3.0,
     iterations: int | None = None,
-    min_count: int = 2,
+    min_count: int | None = None,
 ) -> Space:
     """Keep the hub's words near `vectors`, and each sentence's sum near that of its translations.
 
@@ -48,6 +48,7 @@ def joint_aux(
     solver, hub = choose_solver(regularizer, solver), choose_hub(corpus, hub)
     weight, steps = mu or _MU[regularizer], iterations or _ITERATIONS[solver]
     require_shared(corpus, hub)
+    min_count = choose_min_count(corpus, min_count)
     editions = corpus.select([hub, *corpus.editions]).parts
     pairs = Pairs.shuffled(
         [part.matrix()[:, : vocabulary_size(part, min_count)] for part in editions.values()], seed
