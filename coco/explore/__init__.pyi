@@ -18,6 +18,7 @@ from .interlinears import find_sentences as find_sentences
 from .interlinears import interlinear as interlinear
 from .maps import language_likeness as language_likeness
 from .maps import language_map as language_map
+from .maps import nearest_on_map as nearest_on_map
 from .maps import neighbourhood as neighbourhood
 from .maps import word_map as word_map
 from .meanings import mergers as mergers
