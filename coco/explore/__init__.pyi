@@ -12,14 +12,12 @@ from .examples import foreign_edition as foreign_edition
 from .examples import varied_editions as varied_editions
 from .figures import heat_map_figure as heat_map_figure
 from .figures import language_map_figure as language_map_figure
-from .figures import neighbourhood_figure as neighbourhood_figure
 from .figures import word_map_figure as word_map_figure
 from .interlinears import find_sentences as find_sentences
 from .interlinears import interlinear as interlinear
 from .maps import language_likeness as language_likeness
 from .maps import language_map as language_map
 from .maps import nearest_on_map as nearest_on_map
-from .maps import neighbourhood as neighbourhood
 from .maps import word_map as word_map
 from .meanings import mergers as mergers
 from .meanings import splits as splits
