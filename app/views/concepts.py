@@ -93,7 +93,9 @@ def browse(space: Space, concepts: Concepts, word: str, source: str, filters: di
     head = tag("div", "item head", *(tag("span", "", title) for title in ("Concept", "Editions", "Found")))
     left, right = st.columns(2, gap="medium")
     with left:
-        ui.panel(tag("div", "list scroll short", head, *rows, style="--columns: 1fr 3.2rem 3.2rem"), "concepts")
+        ui.panel(
+            tag("div", "list scroll short", head, *rows, style="--columns: 1fr 3.2rem 3.2rem"), "concepts"
+        )
         ui.downloads(lambda: search(10_000).drop(columns="family"), "concepts")
         target = show_members(concepts.members(chosen.family), source)
     with right, st.container(border=True):

@@ -76,6 +76,7 @@ def home(spaces, tmp_path, monkeypatch):
         (tmp_path / "home" / "spaces" / folder.name).symlink_to(folder)
     monkeypatch.setenv("COCO_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "models"))
     monkeypatch.syspath_prepend(bundled("app"))
     yield tmp_path / "home"
     from ui.work import board

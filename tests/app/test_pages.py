@@ -23,7 +23,7 @@ def test_a_word_page_opens_on_an_example_answers_and_suggests(visit, page):
     assert "No known words" in app.words
     assert f"Did you mean {WORD}" in app.words
     app.text_input(key="view-word").set_value("").run()
-    assert ("Found in" if page == "concepts" else "Type a word") in app.words
+    assert ("times, in" if page == "concepts" else "Type a word") in app.words
 
 
 def test_a_stale_link_still_gives_a_page(visit):
@@ -66,8 +66,10 @@ def test_every_download_is_a_table(visit, monkeypatch, page):
     visit(page, word=WORD, terms=WORD, text=WORD, **QUICK)
     assert any(spell(9, "deu").encode() in content for content in files.values())
     for name, content in files.items():
-        read = pd.read_csv if name.endswith(".csv") else pd.read_excel
-        assert len(read(io.BytesIO(content)).columns) > 1
+        if name.endswith(".csv"):
+            table = pd.read_csv(io.BytesIO(content))
+            sheet = pd.read_excel(io.BytesIO(files[name.replace(".csv", ".xlsx")]), engine="calamine")
+            assert table.shape == sheet.shape and len(table.columns) > 1
     assert files
 
 
@@ -80,6 +82,19 @@ def test_a_large_space_is_read_only_where_asked(visit, home):
     from backend.library import describe
     from ui import space
 
-    tables = space(describe(home / "spaces" / "large")).by_edition
-    assert tables.read.cache_info().currsize == 21
+    vectors = space(describe(home / "spaces" / "large")).by_edition
+    assert sum(entry in entry.record.reader.memo for entry in vectors.entries.values()) == 21
     assert visit("translate", space="large", **{"in": "*"}).markup.count('class="card') - 1 == 159
+
+
+def test_many_editions_are_listed_by_family(visit, home):
+    names = [f"{language}-{number}" for language in ("deu", "est", "fin", "fra") for number in range(11)]
+    texts = {name: [f"a{place} b{place}", f"b{place} c{place}"] for place, name in enumerate(names)}
+    coco.train(coco.Corpus.from_texts(texts), "sid").save(home / "spaces" / "many")
+    captions = visit("concepts", space="many").selectbox(key="view-from").options
+    assert captions[::11] == [
+        "French (0) · Indo-European",
+        "German (0) · Indo-European",
+        "Estonian (0) · Uralic",
+        "Finnish (0) · Uralic",
+    ]
