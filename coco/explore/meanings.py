@@ -13,7 +13,8 @@ from coco.lexicon.renderings import Renderings, render
 from coco.space.space import Space
 from coco.space.trained import Editions
 
-_SHARE, _CHANCE = 0.07, 2  # a second rendering has this share of a word's occurrences, and so many more
+_SPLIT, _MERGED = 0.07, 0.1  # the least share of a word's occurrences for a second rendering
+_CHANCE = 2  # occurrences, on top of that share
 _RECURRING = 3  # and is in this many sentences
 _STEM = 4  # letters; a shorter word may be inside another by chance, as `ear` is in `hear`
 
@@ -32,7 +33,7 @@ def splits(space: Space, word: str, source: str, editions: Editions = None) -> p
     prepare(space.links, editions)
     for edition in editions:
         out = render(space.links, found, edition, sample_size(len(editions)))
-        main, shares = _main(out), out.uses / len(out.choice)
+        main, shares = _main(out, _SPLIT), out.uses / len(out.choice)
         by_edition.append(
             [
                 (
@@ -68,15 +69,15 @@ def mergers(space: Space, word: str, source: str, editions: Editions = None) -> 
     names: dict[tuple[int, ...], str] = {}
     for edition in editions:
         out = render(links, found, edition, limit)
-        for number in _main(out):
+        for number in _main(out, _MERGED):
             back = render(links, _everywhere(links, out, number), source, limit)
-            for other in _main(back):
+            for other in _main(back, _MERGED):
                 meaning = back.lexemes(other)
                 if _akin(home, own, meaning) or len(back.rows(other)) < _RECURRING:
                     continue
                 # Counted from the source's side, as its translations and its evidence are.
                 again = render(links, _everywhere(links, back, other), edition, limit)
-                for same in (n for n in _main(again) if again.lexemes(n) == out.lexemes(number)):
+                for same in (n for n in _main(again, _MERGED) if again.lexemes(n) == out.lexemes(number)):
                     name = names.get(meaning) or names.setdefault(meaning, back.word(other))
                     merged = (
                         edition,
@@ -105,12 +106,12 @@ def _akin(index: Index, lexemes: Iterable[int], others: Iterable[int]) -> bool:
     return any(short == long or (len(short) >= _STEM and short in long) for short, long in by_length)
 
 
-def _main(renderings: Renderings) -> list[int]:
+def _main(renderings: Renderings, share: float) -> list[int]:
     """The usual rendering, and each frequent one that neither holds a commoner one nor is part of it."""
     if not len(renderings) or renderings.lacks_counterpart():
         return []
     main = [0]
-    for number in np.flatnonzero(renderings.uses >= _SHARE * len(renderings.choice) + _CHANCE)[1:].tolist():
+    for number in np.flatnonzero(renderings.uses >= share * len(renderings.choice) + _CHANCE)[1:].tolist():
         lexemes = set(renderings.lexemes(number))
         nested = any(
             lexemes <= other or other <= lexemes for other in (set(renderings.lexemes(n)) for n in main)

@@ -31,7 +31,8 @@ def naming_form(index: Index, starts: np.ndarray) -> int:
     forms = index.forms(index.lexemes.of_form[found[0]])
     uses, counts = np.bincount(np.searchsorted(forms, found), minlength=len(forms)), index.form_counts[forms]
     expected = counts * len(starts) / counts.sum()
-    return int(forms[np.argmax(index.lexemes.citation[forms] + 2 * np.log((uses + 0.2) / (expected + 0.2)))])
+    shortfall = np.log((uses + 0.2) / (expected + 0.2)).clip(max=0)
+    return int(forms[np.argmax(index.lexemes.citation[forms] + 2 * shortfall)])
 
 
 def forms_at(index: Index, starts: np.ndarray, length: int) -> dict[str, int]:

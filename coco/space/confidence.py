@@ -7,7 +7,7 @@ WEAK = 0.3
 Columns = dict[str, np.ndarray]
 
 # A logistic model of whether a dictionary lists the pair. benchmarks/confidence.py fits and checks it.
-_WEIGHTS = np.array([-3.97, 1.8, 1.28, 2.12, -0.27, 0.17, -3.55, 0.31, 0.37, 2.42, -1.82, -3.32, 0.56])
+_WEIGHTS = np.array([-4.12, 2.08, 1.16, 2.3, -0.26, 0.15, -3.64, 0.14, 0.38, 2.26, -1.67, -3.74, 0.52])
 
 
 def features(answers: Columns) -> np.ndarray:
