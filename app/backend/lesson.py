@@ -7,7 +7,6 @@ import pandas as pd
 
 import coco
 from coco import CocoError
-from coco.explore.maps import pca
 
 _LINES = [
     ("Children drink water", "Kinder trinken Wasser", "Los niños beben agua"),
@@ -79,7 +78,7 @@ def drawing_together(corpus: coco.Corpus, concepts: coco.Concepts) -> pd.DataFra
             pd.DataFrame({"epochs": epochs, "edition": e, "word": space.words(e)}) for e in space.editions
         ]
     middle = vectors[-1].mean(axis=0)
-    axes = np.linalg.lstsq(vectors[-1] - middle, pca(vectors[-1]), rcond=1e-4)[0]
+    axes = np.linalg.svd(vectors[-1] - middle)[2][:2].T
     x, y = ((np.concatenate(vectors) - middle) @ axes).T
     x, y = ((axis - axis.min()) / (np.ptp(axis) or 1) for axis in (x, y))
     return pd.concat(frames, ignore_index=True).assign(x=x, y=y)

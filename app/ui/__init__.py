@@ -6,17 +6,14 @@ from ui.charts import chart, events
 from ui.display import downloads, header, heading, notice, section, table, tiles
 from ui.inputs import (
     ALL_UP_TO,
-    Unknown,
     choice,
     edition_picker,
     editions_picker,
     in_order,
     menu,
     number,
-    offers,
     subset,
     text_box,
-    word_query,
 )
 from ui.leads import leads_button, text_tag, word_link
 from ui.markup import (
@@ -34,6 +31,7 @@ from ui.markup import (
 from ui.sentences import evidence_panel
 from ui.spaces import ask, classifier, current, space
 from ui.uploads import encoding_picker, upload
+from ui.words import Unknown, offers, word_query
 from ui.work import agreed, computed, running, start_job
 
 __all__ = [

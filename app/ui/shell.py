@@ -11,9 +11,9 @@ from backend.tasks import train_demo
 from coco import CocoError
 from ui import address, leads, spaces, work
 from ui.display import notice, progress
-from ui.inputs import Unknown, offers
 from ui.markup import show, tag
 from ui.queueing import queued
+from ui.words import Unknown, offers
 
 HERE = Path(__file__).parent
 VIEWS = HERE.parent / "views"
@@ -98,7 +98,9 @@ def _first_start() -> Job:
         st.rerun()
     else:
         notice(job.error or "There is no space to explore yet.", "warning" if job.error else "info")
-        st.button("Learn the demo space", key="demo", type="primary", on_click=_train_demo)
+        if st.button("Learn the demo space", key="demo", type="primary"):
+            _train_demo()
+            st.rerun()
     with st.container(horizontal=True):
         st.page_link("views/how.py", label="Meanwhile, see how it works", icon=":material/school:")
         st.page_link("views/corpus.py", label="Or bring your own corpus", icon=":material/upload_file:")

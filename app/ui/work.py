@@ -43,7 +43,7 @@ def board() -> Board:
     return Board()
 
 
-def start_job(title: str, task: Callable, follow: bool = True, **arguments: Any) -> Job:
+def start_job(title: str, task: Callable, follow: bool = True, /, **arguments: Any) -> Job:
     """Queue `task(scratch_folder, **arguments)`, unless the very same is under way.
 
     Every page shows its progress, and then its outcome. The task returns {"message": ..., "go": a view that

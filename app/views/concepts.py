@@ -79,7 +79,7 @@ def browse(space: Space, concepts: Concepts, word: str, source: str, filters: di
                 "div",
                 "",
                 tag("b", "", ui.word_tag(row.text)),
-                tag("div", "small quiet line", *ui.word_list(row.preview.split(" · "))),
+                tag("div", "small quiet line", *ui.word_list(row.preview.removesuffix(" …").split(" · "))),
             ),
             tag("span", "", f"{row.editions:,}"),
             tag("span", "", f"{row.times:,}"),

@@ -38,6 +38,7 @@ function start(root) {
     slider.value = slider.value === slider.max ? 0 : slider.valueAsNumber + 1;
     step();
   };
+  root.onpointerdown = root.onkeydown = () => root.classList.add("moving");
   new ResizeObserver(() => draw(root)).observe(root);
 }
 

@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 import ui
+from backend.jobs import GRACE
 from backend.library import (
     Saved,
     SavedClassifier,
@@ -63,7 +64,7 @@ def remove(saved: Saved | SavedClassifier, setting: str) -> None:
     for job in board().jobs():
         if job.active and str(saved.folder) in job.arguments.values():
             job.cancel()
-            job.wait()
+            job.wait(GRACE + 2)
     close(saved)
     delete(saved)
     if ui.recall(setting) == saved.name:
