@@ -1,4 +1,4 @@
-"""The figures of docs/baselines.md: each baseline's time and word translation, and planted rotations."""
+"""Each baseline's time and word translation, and planted rotations."""
 
 import argparse
 import time
@@ -44,7 +44,7 @@ def times(corpus: coco.Corpus, methods: list[str]) -> None:
 
 
 def rotations(corpus: coco.Corpus, methods: list[str], copies: int, restarts: int) -> None:
-    """Turn the first edition's MONO vectors at random, and count the words that find themselves again."""
+    """Rotate the first edition's MONO vectors at random, and count the words that find themselves again."""
     cloud = coco.train(corpus.select(corpus.editions[:2]), "mono").vectors(corpus.editions[0])
     vectors = [cloud, *(cloud @ ortho_group.rvs(cloud.shape[1], random_state=copy) for copy in range(copies))]
     for method, align in {"muse": align_muse, "mat-mpsr": align_mat_mpsr}.items():

@@ -9,7 +9,7 @@ import pandas as pd
 
 import coco
 from coco import evaluate
-from coco.evaluate.scoring import source_edition, as_tokens
+from coco.evaluate.scoring import as_tokens, source_edition
 from coco.space.space import Space
 from coco.space.translator import Translator
 from coco.space.vectors import positions

@@ -14,7 +14,6 @@ from coco.plumbing.errors import CocoError, require_at_least
 from coco.space.space import Space
 from coco.space.vectors import make_word_vectors
 
-_FEW = 100  # words
 _SMALL = 2000  # sentences
 _SAID = 40  # notes
 _LOG = logging.getLogger("coco")
@@ -45,9 +44,8 @@ def choose_min_count(corpus: Corpus, min_count: int | None) -> int:
 
 
 def vocabulary_size(edition: Edition, min_count: int) -> int:
-    """How many of the commonest words get a vector: those seen `min_count` times, or all if those are few."""
-    frequent = int(np.count_nonzero(edition.counts >= min_count))
-    return frequent if frequent >= _FEW else len(edition.counts)
+    """How many of the commonest words get a vector: those seen `min_count` times, or all if none is."""
+    return int(np.count_nonzero(edition.counts >= min_count)) or len(edition.counts)
 
 
 def choose_hub(corpus: Corpus, hub: str | None) -> str:

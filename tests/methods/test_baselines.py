@@ -19,6 +19,7 @@ from coco.corpus.corpus import Corpus
 from coco.methods.baselines.ammar import clusters
 from coco.methods.baselines.contexts import windows
 from coco.methods.baselines.mapping import cca_map, csls_matches, leading_vectors
+from coco.methods.baselines.pivots import dictionary_graph
 from coco.methods.bilingual import biling
 from coco.methods.coco.word2vec import window_vectors
 from coco.methods.common import choose_hub
@@ -33,15 +34,15 @@ def corpus():
     return planted.cipher_corpus(3)
 
 
-def spelt(edition, meanings=range(60)):
+def spellings(edition, meanings=range(60)):
     return [planted.spell(meaning, edition) for meaning in meanings]
 
 
 @pytest.mark.parametrize("build", [biling, c_simple])
 def test_models_without_a_shared_space_translate(build, corpus):
     model = build(corpus)
-    *found, unknown = model.nearest([*spelt("deu"), "zzqx"], "German", "fra", k=2)
-    assert np.mean([words[:1] == [right] for words, right in zip(found, spelt("fra"), strict=True)]) > 0.8
+    *found, unknown = model.nearest([*spellings("deu"), "zzqx"], "German", "fra", k=2)
+    assert np.mean([words[:1] == [right] for words, right in zip(found, spellings("fra"), strict=True)]) > 0.8
     assert unknown == []
     assert all(len(set(words)) == len(words) <= 2 for words in found)
 
@@ -77,6 +78,38 @@ def test_pivots_never_outnumber_the_editions(method):
 def test_editions_that_are_not_pivots_meet(method):
     space = coco.train(planted.cipher_corpus(4), method, pivots=["eng", "deu"])
     assert planted.accuracy(space, "fra", "spa", range(40)) > 0.9
+
+
+def test_an_edge_needs_two_links_and_a_share_of_the_commoner_word():
+    pairs = [("sun", "sol")] * 20 + [("sun", "astro")] * 2 + [("moon", "luna")] * 2 + [("star", "estrella")]
+    corpus = Corpus.from_texts(dict(zip(["eng", "spa"], zip(*pairs, strict=True), strict=True)))
+    words = [*corpus["eng"].words, *corpus["spa"].words]
+
+    def edges(threshold):
+        rows, columns = dictionary_graph(corpus, ["eng"], threshold, 1).edges.nonzero()
+        return {
+            (words[row], words[column]) for row, column in zip(rows, columns, strict=True) if row != column
+        }
+
+    assert edges(0.15) == {("sol", "sun"), ("luna", "moon")}
+    assert edges(0) - edges(0.15) == {("astro", "sun")}
+
+
+def test_nt_trains_on_shuffled_lines_of_members_too():
+    space = coco.train(planted.cipher_corpus(4), "nt", pivots=2, trainer="gensim", epochs=200, dimensions=32)
+    found = space.nearest(spellings("fra", range(40)), "fra", "spa")
+    assert (
+        np.mean([words == [right] for words, right in zip(found, spellings("spa", range(40)), strict=True)])
+        > 0.9
+    )
+
+
+@pytest.mark.parametrize("method", ["mono", "nt", "multiskip", "invariance", "add"])
+def test_min_count_holds_on_a_small_vocabulary(method):
+    corpus = planted.cipher_corpus(2, 60, 40)
+    space = coco.train(corpus, method, min_count=8)
+    frequent = corpus["eng"].words[: (corpus["eng"].counts >= 8).sum()]
+    assert space.words("eng") == frequent != corpus["eng"].words
 
 
 def test_the_hub_is_not_a_fragment():

@@ -25,6 +25,7 @@ from coco.space.space import Space
 from coco.space.vectors import unit
 
 _PAIRS = 5e6  # a small corpus gets more epochs of multiSkip, to train about this many
+_RELIABLE = 100  # occurrences, past which a pair gets no more weight in multiCCA
 
 
 def dictionaries(corpus: Corpus, hub: str, threshold: float, min_count: int) -> dict[str, coo_array]:
@@ -121,7 +122,11 @@ def multicca(
     min_count: int | None = None,
     threshold: float = 0.1,
 ) -> Space:
-    """multiCCA: monolingual spaces, each carried into the hub's by CCA on its dictionary's pairs."""
+    """multiCCA: monolingual spaces, each carried into the hub's by CCA on its dictionary's pairs.
+
+    A pair's weight is its probability times the rarer word's count. In a small corpus most pairs are of rare
+    words, whose vectors are mostly noise.
+    """
     min_count = choose_min_count(corpus, min_count)
     hub = choose_hub(corpus, hub)
     training = {"dimensions": dimensions, "epochs": epochs, "window": window, "min_count": min_count}
@@ -129,7 +134,10 @@ def multicca(
     for name, pairs in dictionaries(corpus, hub, threshold, min_count).items():
         here, there = vectors[name][pairs.row], vectors[hub][pairs.col]
         centre, hub_centre = here.mean(axis=0), there.mean(axis=0)
-        vectors[name] = (vectors[name] - centre) @ cca_map(here - centre, there - hub_centre) + hub_centre
+        seen = np.minimum(corpus[name].counts[pairs.row], corpus[hub].counts[pairs.col]).clip(max=_RELIABLE)
+        scales = np.sqrt(seen * pairs.data)[:, None]
+        matrix = cca_map((here - centre) * scales, (there - hub_centre) * scales)
+        vectors[name] = (vectors[name] - centre) @ matrix + hub_centre
     return make_space(corpus, vectors, {"hub": hub, **training, "threshold": threshold})
 
 

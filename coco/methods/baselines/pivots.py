@@ -1,26 +1,124 @@
-"""N(t) and SAMPLE, after Dufter et al. 2018: concepts anchored in a few pivot editions."""
+"""N(t) and SAMPLE, after Dufter et al. 2018: concepts anchored in a few pivot editions.
+
+Matrices have a row for each word of every edition, stacked in order. "Pivot words" are those of the pivots.
+"""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array, eye_array, hstack, vstack
+from scipy.sparse import csr_array, eye_array, hstack, vstack
 
-from coco.alignment.aligner import link_counts
+from coco.alignment.links import Links
 from coco.alignment.pivots import choose_pivots
 from coco.concepts.anymalign import induce_concepts
 from coco.corpus.corpus import Corpus
 from coco.methods.coco.method import concept_lines
 from coco.methods.coco.skipgram import resolve, skipgram
-from coco.methods.common import make_space, row_spans, vocabulary_size
+from coco.methods.common import choose_min_count, make_space, row_spans, vocabulary_size
 from coco.plumbing.errors import CocoError, require_at_least
 from coco.plumbing.parallel import thread_map
 from coco.space.space import Space
 from coco.space.vectors import unit
 
-_TWICE = 1.5  # expected links that count as having been seen twice
 _LINES = 500  # trained for the average word, over all epochs, unless `epochs` is given
+_SHUFFLES = 15  # of each concept's line, for gensim, unless `epochs` is given
 _JOIN = 0.6  # share of a concept's members that a word must be linked to
+
+
+class Graph(NamedTuple):
+    """The dictionary graph. Each matrix is words × pivot words."""
+
+    links: Links
+    counts: csr_array  # how often the two are linked
+    edges: csr_array  # 1 where that is often enough
+    same: csr_array  # 1 where they are the same word
+    settings: dict[str, Any]
+
+
+def nt(
+    corpus: Corpus,
+    *,
+    seed: int = 0,
+    pivots: int | Sequence[str] = 10,
+    threshold: float = 0.15,
+    dimensions: int = 100,
+    epochs: int | None = None,
+    min_count: int | None = None,
+    trainer: str = "numba",
+) -> Space:
+    """N(t): a concept is the set of pivot words linked to a word t, with every word that has the same set."""
+    resolve(dimensions, epochs, trainer=trainer)
+    graph = dictionary_graph(corpus, _pivot_names(corpus, pivots), threshold, min_count)
+    first, concept = _distinct_rows(graph.edges)
+    linked = np.flatnonzero(np.diff(graph.edges.indptr))
+    entries = np.ones(len(linked), np.float32), (linked, concept[linked])
+    members = csr_array(entries, (len(concept), len(first))).maximum(graph.same @ graph.edges[first].T)
+    return _space(graph, members, seed, dimensions, epochs, trainer)
+
+
+def sample(
+    corpus: Corpus,
+    *,
+    seed: int = 0,
+    pivots: int | Sequence[str] = 10,
+    threshold: float = 0.15,
+    samples: int = 20_000,
+    dimensions: int = 100,
+    epochs: int | None = None,
+    min_count: int | None = None,
+    trainer: str = "numba",
+) -> Space:
+    """SAMPLE: Anymalign's concepts on the pivots alone. A word linked to 60% of the members joins."""
+    resolve(dimensions, epochs, trainer=trainer)
+    names = _pivot_names(corpus, pivots)
+    if len(names) < 2:
+        raise CocoError("SAMPLE needs at least two pivots to find concepts among.")
+    graph = dictionary_graph(corpus, names, threshold, min_count)
+    graph.settings["samples"] = samples
+    concepts = induce_concepts(corpus.select(names), samples=samples, max_ngram=1, seed=seed)
+    sizes = {name: vocabulary_size(corpus[name], graph.settings["min_count"]) for name in names}
+    cores = vstack([concept_lines(corpus, name, concepts)[: sizes[name]] for name in names], "csr")
+    votes = (graph.edges @ cores).tocoo()
+    votes.data = np.float32(votes.data >= _JOIN * concepts.sizes[votes.col] - 1e-6)
+    members = votes.tocsr().maximum(graph.same @ cores)
+    members.eliminate_zeros()
+    return _space(graph, members, seed, dimensions, epochs, trainer)
+
+
+def dictionary_graph(corpus: Corpus, pivots: list[str], threshold: float, min_count: int | None) -> Graph:
+    """Two words have an edge if they are linked twice, and in `threshold` of the commoner's occurrences."""
+    require_at_least(0, threshold=threshold)
+    min_count, links = choose_min_count(corpus, min_count), Links(corpus)
+    links.prepare(corpus.editions)
+    spans = row_spans(corpus, min_count)
+    sizes = {name: span.stop - span.start for name, span in spans.items()}
+
+    def count(name: str) -> csr_array:
+        return hstack([_link_counts(links, name, pivot)[: sizes[name], : sizes[pivot]] for pivot in pivots])
+
+    counts = vstack(list(thread_map(count, corpus.editions, "Counting links")), "csr")
+    identity = eye_array(counts.shape[0], dtype=np.float32, format="csr")
+    same = csr_array(vstack([identity[spans[name]] for name in pivots]).T)
+    occurrences = np.concatenate([corpus[name].counts[:size] for name, size in sizes.items()])
+    pairs = counts.tocoo(copy=True)
+    commoner = np.maximum(occurrences[pairs.row], (occurrences @ same)[pairs.col])
+    pairs.data = np.float32(pairs.data >= np.maximum(2, threshold * commoner))
+    pairs.eliminate_zeros()
+    settings = {"pivots": pivots, "threshold": threshold, "min_count": min_count}
+    return Graph(links, counts, pairs.tocsr(), same, settings)
+
+
+def _link_counts(links: Links, name: str, pivot: str) -> csr_array:
+    """The edition's words × the pivot's. A pivot's own tokens are linked to themselves."""
+    here, there = links.corpus[name], links.corpus[pivot]
+    if name == pivot:
+        words = here.tokens, here.tokens
+    else:
+        found = links.between(name, pivot)
+        words = here.tokens[found.source], there.tokens[found.target]
+    return csr_array((np.ones(len(words[0]), np.float32), words), (len(here.counts), len(there.counts)))
 
 
 def _pivot_names(corpus: Corpus, pivots: int | Sequence[str]) -> list[str]:
@@ -33,28 +131,6 @@ def _pivot_names(corpus: Corpus, pivots: int | Sequence[str]) -> list[str]:
     return [name for name in corpus.editions if name in chosen]
 
 
-def pivot_links(corpus: Corpus, pivots: Sequence[str], min_count: int) -> csr_array:
-    """All kept words × the pivots' kept words: expected links. A pivot word is linked to itself."""
-    require_at_least(1, min_count=min_count)
-
-    def links(name: str) -> csr_array:
-        part, blocks = corpus[name], []
-        for pivot in pivots:
-            counts = (
-                diags_array(part.counts, dtype=np.float32)
-                if pivot == name
-                else link_counts(part, corpus[pivot])
-            )
-            blocks.append(
-                csr_array(counts)[
-                    : vocabulary_size(part, min_count), : vocabulary_size(corpus[pivot], min_count)
-                ]
-            )
-        return hstack(blocks, format="csr")
-
-    return vstack(list(thread_map(links, corpus.editions, "Aligning")), format="csr")
-
-
 def _distinct_rows(matrix: csr_array) -> tuple[np.ndarray, np.ndarray]:
     """The first row with each distinct set of columns, and each row's set's number."""
     matrix.sort_indices()
@@ -64,82 +140,42 @@ def _distinct_rows(matrix: csr_array) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _space(
-    corpus: Corpus,
-    links: csr_array,
-    members: csr_array,
-    seed: int,
-    dimensions: int,
-    epochs: int | None,
-    settings: dict[str, Any],
+    graph: Graph, members: csr_array, seed: int, dimensions: int, epochs: int | None, trainer: str
 ) -> Space:
     """Train on `members`, words × concepts. A word in no concept goes among its linked pivot words."""
-    spans = row_spans(corpus, settings["min_count"])
-    outside = np.flatnonzero(np.diff(members.indptr) == 0)
+    corpus, outside = graph.links.corpus, np.flatnonzero(np.diff(members.indptr) == 0)
     if not members.nnz:
         raise CocoError("No word belongs to a concept. Add sentences that the editions share.")
-    training = resolve(dimensions, epochs or -(-_LINES * (members.shape[0] - len(outside)) // members.nnz))
-    vectors = unit(skipgram(members, seed=seed, **training))
-    anchors = np.concatenate([vectors[spans[name]] for name in settings["pivots"]])
-    vectors[outside] = links[outside] @ anchors
-    settings = {**settings, **training, "share_in_concepts": round(1 - len(outside) / len(vectors), 3)}
-    return make_space(corpus, {name: vectors[span] for name, span in spans.items()}, settings)
+    if trainer == "gensim":
+        training = resolve(dimensions, epochs or _SHUFFLES, 0.1, trainer)
+        vectors = _on_shuffled_lines(members, seed, dimensions, training["epochs"], training["rate"])
+    else:
+        training = resolve(
+            dimensions, epochs or -(-_LINES * (members.shape[0] - len(outside)) // members.nnz)
+        )
+        vectors = unit(skipgram(members, seed=seed, **training))
+    vectors[outside] = graph.counts[outside] @ (graph.same.T @ vectors)
+    settings = {**graph.settings, **training, "share_in_concepts": round(1 - len(outside) / len(vectors), 3)}
+    spans = row_spans(corpus, settings["min_count"])
+    space = make_space(corpus, {name: vectors[span] for name, span in spans.items()}, settings)
+    return replace(space, derived=graph.links.derived)
 
 
-def nt(
-    corpus: Corpus,
-    *,
-    seed: int = 0,
-    pivots: int | Sequence[str] = 10,
-    dimensions: int = 100,
-    epochs: int | None = None,
-    min_count: int = 2,
-) -> Space:
-    """N(t): a concept is the set of pivot words linked to a word t, with every word that has the same set."""
-    require_at_least(1, dimensions=dimensions, epochs=epochs)
-    names = _pivot_names(corpus, pivots)
-    links = pivot_links(corpus, names, min_count)
-    graph = csr_array(links >= _TWICE, dtype=np.float32)
-    first, concept = _distinct_rows(graph)
-    linked = np.flatnonzero(np.diff(graph.indptr))
-    members = csr_array(
-        (np.ones(len(linked), np.float32), (linked, concept[linked])), (len(concept), len(first))
-    )
-    members = members.maximum(_pivot_rows(corpus, names, min_count) @ graph[first].T)
-    return _space(corpus, links, members, seed, dimensions, epochs, {"pivots": names, "min_count": min_count})
+def _on_shuffled_lines(
+    members: csr_array, seed: int, dimensions: int, epochs: int, rate: float
+) -> np.ndarray:
+    """The original's training: a line holds a concept's members, in a new order each time."""
+    from coco.methods.baselines.window import centred
+    from coco.methods.coco.word2vec import window_vectors
 
-
-def _pivot_rows(corpus: Corpus, pivots: Sequence[str], min_count: int) -> csr_array:
-    """All kept words × the pivots' kept words: 1 where they are the same word."""
-    spans = row_spans(corpus, min_count)
-    identity = eye_array(max(span.stop for span in spans.values()), dtype=np.float32, format="csr")
-    return csr_array(vstack([identity[spans[name]] for name in pivots]).T)
-
-
-def sample(
-    corpus: Corpus,
-    *,
-    seed: int = 0,
-    pivots: int | Sequence[str] = 10,
-    samples: int = 20_000,
-    dimensions: int = 100,
-    epochs: int | None = None,
-    min_count: int = 2,
-) -> Space:
-    """SAMPLE: Anymalign's concepts on the pivots alone. A word linked to 60% of the members joins."""
-    require_at_least(1, dimensions=dimensions, epochs=epochs)
-    names = _pivot_names(corpus, pivots)
-    if len(names) < 2:
-        raise CocoError("SAMPLE needs at least two pivots to find concepts among.")
-    on_pivots = corpus.select(names)
-    concepts = induce_concepts(on_pivots, samples=samples, max_ngram=1, seed=seed)
-    cores = vstack(
-        [concept_lines(corpus, name, concepts)[: vocabulary_size(corpus[name], min_count)] for name in names],
-        "csr",
-    )
-    links = pivot_links(corpus, names, min_count)
-    votes = (csr_array(links >= _TWICE, dtype=np.float32) @ cores).tocoo()
-    votes.data = np.float32(votes.data >= _JOIN * concepts.sizes[votes.col] - 1e-6)
-    members = votes.tocsr().maximum(_pivot_rows(corpus, names, min_count) @ cores)
-    members.eliminate_zeros()
-    settings = {"pivots": names, "samples": samples, "min_count": min_count}
-    return _space(corpus, links, members, seed, dimensions, epochs, settings)
+    rng, concepts = np.random.default_rng(seed), members.tocsc()
+    sizes, tokens, lengths = np.diff(concepts.indptr), [], []
+    for _ in range(epochs):
+        places = rng.permutation(len(sizes))
+        tokens.append(concepts.indices[np.argsort(np.repeat(places, sizes) + rng.random(concepts.nnz))])
+        lengths.append(sizes[np.argsort(places)])
+    text = np.concatenate(tokens), np.cumsum(np.concatenate([[0], *lengths]))
+    vectors = window_vectors(*text, members.shape[0], dimensions=dimensions, epochs=1, rate=rate, seed=seed)
+    inside = vectors.any(axis=1)
+    vectors[inside] = unit(centred(vectors[inside]))
+    return vectors
