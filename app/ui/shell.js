@@ -15,8 +15,15 @@ function showJobs() {
   }
 }
 
+// In a narrow window the sidebar covers the page, so choosing a page closes it.
+function closeSidebar(event) {
+  if (innerWidth >= 768 || !event.target.closest('[data-testid="stSidebarNavLink"]')) return;
+  setTimeout(() => document.querySelector('[data-collapsed="false"] [data-testid="stSidebarCollapseButton"] button')?.click());
+}
+
 export default function ({ data }) {
   shareTheme(data.pages);
+  document.onclick = closeSidebar;
   const timer = setInterval(showJobs, 300);
   return () => clearInterval(timer);
 }

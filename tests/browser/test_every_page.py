@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from playwright.sync_api import expect
 
 import coco
 import planted
@@ -29,3 +30,11 @@ def test_a_page_fits_a_phone(page, go, phone, driver, with_chinese, name):
     words = page.get_by_test_id("stMain").inner_text()
     assert not re.findall(r"(?<![\d,.])1 (?:edition|sentence|word|language|time)s\b|\d,\d{3}\.0\b", words)
     assert not re.findall(r"\s--[a-z]+|\bcoco [a-z]+ |pip install", words)
+
+
+def test_choosing_a_page_on_a_phone_closes_the_sidebar(page, go, phone):
+    go()
+    page.get_by_test_id("stExpandSidebarButton").click()
+    page.get_by_role("link", name="Saved work").click()
+    expect(page.get_by_role("heading", name="Saved work")).to_be_visible()
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
