@@ -170,8 +170,8 @@ def sampling_note(word: str, source: str, editions: int) -> None:
     """Say so if the word is too common for all its occurrences to be compared with so many editions."""
     count, most = spaces.ask(explore.form_counts, word, source)["count"].sum(), sample_size(1)
     if count > (sample := sample_size(editions)):
-        shown = f" The sentences come from {most:,}." if count > most else ""
+        shown = f" The sentences come from about {most:,}." if count > most else ""
         st.caption(
-            f"This word occurs {count:,} times. The figures above are estimated from {sample:,} of them,"
+            f"This word occurs {count:,} times. Its figures are estimated from about {sample:,} of them,"
             f" evenly spread.{shown}"
         )

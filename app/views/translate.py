@@ -1,5 +1,3 @@
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
@@ -13,26 +11,6 @@ ANSWERS = 5
 UNGROUPED = 24  # more cards than this are grouped by language family
 
 
-def card(row: Any, chosen: bool) -> ui.Html:
-    """An edition's best answer."""
-    if row.word:
-        answer = ui.word_tag(row.word, "big long" if len(row.word) > 11 else "big")
-        sureness = f"{row.confidence:.0%}{' weak' * row.weak}"
-        support = "not linked" if row.note else ui.plural(row.shared, "sentence")
-        footer = tag("span", "between small quiet", tag("span", "", sureness), tag("span", "", support))
-        content = [answer, ui.meter(row.confidence, "weak" * row.weak), footer]
-    else:
-        content = [tag("span", "big long quiet none", row.note)]
-    return tag(
-        "button",
-        "card reveals chosen" if chosen else "card reveals",
-        ui.edition_tag(row.edition),
-        *content,
-        go={"to": row.edition, "as": ""},
-        title=", ".join(row.forms[:12]),
-    )
-
-
 def all_cards(best: pd.DataFrame, target: str) -> ui.Html:
     families = best.edition.map(
         lambda edition: explore.place_of(edition).family if len(best) > UNGROUPED else ""
@@ -40,7 +18,7 @@ def all_cards(best: pd.DataFrame, target: str) -> ui.Html:
     drawn = []
     for family, rows in sorted(best.groupby(families), key=lambda group: -len(group[1])):
         drawn += [tag("div", "family", f"{family} · {len(rows)}")] if family else []
-        drawn += [card(row, row.edition == target) for row in rows.itertuples()]
+        drawn += [explore.translation_card(row, row.edition == target) for row in rows.itertuples()]
     return tag("div", "cards scroll", *drawn)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from coco.alignment.links import Links
 from coco.lexicon.index import Index, index_of
-from coco.lexicon.occurrences import SAMPLE, Occurrences, spread
+from coco.lexicon.occurrences import SAMPLE, Occurrences, sample
 from coco.lexicon.renderings import Renderings, render
 
 _BATCH = 200_000  # occurrences compared at a time
@@ -51,7 +51,7 @@ def rendered(
     for number in np.unique(batches):
         batch = [listed[at] for at in np.flatnonzero(batches == number)]
         present = [entry.starts[there[index.rows(entry.starts)]] for entry in batch]
-        chosen = [starts[spread(len(starts), SAMPLE)] for starts in present]
+        chosen = [starts[sample(index.rows(starts), SAMPLE)] for starts in present]
         sizes = np.array([len(starts) for starts in chosen])
         start, term = np.concatenate(chosen), np.repeat(np.arange(len(batch)), sizes)
         stop = start + np.array([entry.length for entry in batch])[term]

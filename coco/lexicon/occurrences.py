@@ -88,6 +88,21 @@ def sample_size(editions: int) -> int:
     return min(max(_IN_ALL // max(editions, 1), _FEWEST), SAMPLE)
 
 
-def spread(count: int, limit: int | None) -> np.ndarray:
+def sample(rows: np.ndarray, limit: int | None) -> np.ndarray:
+    """Positions in `rows`: all, or about `limit` that make up whole sentences, evenly spread."""
+    if limit is None or len(rows) <= limit:
+        return np.arange(len(rows))
+    bounds = np.flatnonzero(np.r_[True, rows[1:] != rows[:-1], True])
+    chosen = spread(len(bounds) - 1, max((len(bounds) - 1) * limit // len(rows), 1))
+    return ranges(bounds[chosen], bounds[chosen + 1])[1]
+
+
+def ranges(first: np.ndarray, last: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The numbers of all the ranges `first:last`, after the range that each comes from."""
+    owner = np.repeat(np.arange(len(first)), last - first)
+    return owner, np.arange(len(owner)) + (last - np.cumsum(last - first))[owner]
+
+
+def spread(count: int, limit: int) -> np.ndarray:
     """The numbers below `count` or, if there are more than `limit`, that many at even steps."""
-    return np.arange(count) if limit is None or count <= limit else np.arange(limit) * count // limit
+    return np.arange(count) if count <= limit else np.arange(limit) * count // limit

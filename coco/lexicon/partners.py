@@ -6,7 +6,7 @@ import numpy as np
 
 from coco.alignment.links import Links, TokenLinks
 from coco.lexicon.index import Index, index_of
-from coco.lexicon.occurrences import Occurrences
+from coco.lexicon.occurrences import Occurrences, ranges
 from coco.lexicon.phrases import CLAIMED, OWN, REACH, UNCLAIMED, Windows, whole_spans
 
 _GAP = 2  # tokens that may stand between the partners of a phrase's words
@@ -39,19 +39,13 @@ def partners(links: Links, found: Occurrences, target: str) -> Partners | None:
     return Partners(owner[best], first + origin, last + origin, keys, probability[best], joint)
 
 
-def _ranges(first: np.ndarray, last: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The numbers of all the ranges `first:last`, after the range that each comes from."""
-    owner = np.repeat(np.arange(len(first)), last - first)
-    return owner, np.arange(len(owner)) + (last - np.cumsum(last - first))[owner]
-
-
 def _best_links(index: Index, found: Occurrences, linked: TokenLinks) -> tuple[np.ndarray, ...]:
     """The best link of each token of each occurrence: occurrence, partner and probability, best first.
 
     Of several partners the best is the one that the term is linked with most, for its frequency.
     """
-    occurrence, places = _ranges(found.start, found.stop)
-    token, link = _ranges(*(np.searchsorted(linked.source, places, side) for side in ("left", "right")))
+    occurrence, places = ranges(found.start, found.stop)
+    token, link = ranges(*(np.searchsorted(linked.source, places, side) for side in ("left", "right")))
     owner, partner, probability = (
         occurrence[token],
         linked.target[link],

@@ -8,7 +8,7 @@ import numpy as np
 from coco.alignment.links import Links
 from coco.lexicon.index import Index, index_of
 from coco.lexicon.names import citation, forms_at
-from coco.lexicon.occurrences import SAMPLE, Occurrences, spread
+from coco.lexicon.occurrences import SAMPLE, Occurrences, sample
 from coco.lexicon.partners import partners
 
 _ENOUGH = 5  # occurrences, to say that a word has no counterpart
@@ -122,10 +122,10 @@ class Renderings:
 
 
 def render(links: Links, found: Occurrences, target: str, limit: int | None = SAMPLE) -> Renderings:
-    """What `target` has for each occurrence. Of more than `limit`, that many evenly spread are compared."""
+    """What `target` has for each occurrence. Of more than `limit`, about that many are compared."""
     target, index = links.corpus.edition(target), index_of(links, target)
     present = np.flatnonzero(index.present[found.row])
-    found = found.take(present[spread(len(present), limit)])
+    found = found.take(present[sample(found.row[present], limit)])
     choice, probability, joint = (np.full(len(found.row), empty) for empty in (-1, 0.0, False))
     start, stop = np.zeros((2, len(found.row)), np.int64)
     if len(found.row) and (linked := partners(links, found, target)):
