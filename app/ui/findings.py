@@ -7,7 +7,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from coco.review.marks import Span, pieces
+from coco import CocoError
+from coco.explore import reviews
 from ui import spaces
 from ui.leads import text_tag
 from ui.markup import Html, edition_tag, show, tag
@@ -16,10 +17,10 @@ from ui.sentences import page_of, pager
 _CONTEXT = 600  # characters shown on either side of what is marked
 
 
-def marked_text(edition: str, text: str, spans: Iterable[Span], mark: str) -> Html:
+def marked_text(edition: str, text: str, spans: Iterable[tuple[int, int]], mark: str) -> Html:
     """A sentence under its edition's name, with `spans` marked as "hit" or "other"."""
     parts = []
-    for piece, marked in pieces(text, spans):
+    for piece, marked in reviews.pieces(text, spans):
         short = piece if len(piece) <= 2 * _CONTEXT else f"{piece[:_CONTEXT]} … {piece[-_CONTEXT:]}"
         parts.append(tag("mark", mark, short) if marked else short)
     sentence = text_tag(spaces.space().corpus, edition, *parts) if text else tag("p", "quiet", "—")
@@ -48,7 +49,7 @@ def findings(
         try:
             space.mark_fine(edition, row.id, topic(row), not row.fine)
             decided(edition, topic(row)).add(row.id)
-        except ValueError as error:
+        except CocoError as error:
             st.session_state["_undecided"] = error
 
     if error := st.session_state.pop("_undecided", None):

@@ -2,11 +2,7 @@ import streamlit as st
 
 import ui
 from coco import CocoError, Space
-from coco.explore import reviews
-from coco.explore.examples import foreign_edition
-from coco.plumbing.paths import safe_name
-from coco.review.suspects import PROBLEMS, usual_beside
-from coco.space import reviewing
+from coco.explore import foreign_edition, reviews
 from ui import tag
 from ui.findings import decided, file_button, findings, marked_text
 from ui.markup import isolated
@@ -19,24 +15,24 @@ ui.header(
 space = ui.space()
 if len(space.editions) < 2:
     raise CocoError("This page needs a second edition.")
-english = usual_beside(space.corpus, "")
+english = reviews.usual_beside(space.corpus, "")
 newest = space.settings.get("added") or [foreign_edition(space.others(english), english)]
 columns = st.columns([3, 3, 3, 2])
 with columns[0]:
     edition = ui.edition_picker(space, "Edition to review", "to", default=newest[-1])
 with columns[1]:
     beside = ui.edition_picker(
-        space, "Beside", "from", space.others(edition), usual_beside(space.corpus, edition)
+        space, "Beside", "from", space.others(edition), reviews.usual_beside(space.corpus, edition)
     )
 
-review = reviewing.with_decisions(space, ui.ask(Space.review, edition, beside))
+review = reviews.with_decisions(space, ui.ask(Space.review, edition, beside))
 suspects = reviews.open_suspects(review)
 # A sentence keeps its place for the rest of the visit, so that a slip of the hand can be undone.
 by_score = review.sort_values(["score", "id"], ascending=[False, True])
 recent = by_score.id.isin(decided(edition))
 listed = by_score[(by_score.problem != "") & (~by_score.fine | recent)]
 groups = {"all": ("All to look at", listed)}
-groups |= {problem: (title, listed[listed.problem == problem]) for problem, title in PROBLEMS.items()}
+groups |= {problem: (title, listed[listed.problem == problem]) for problem, title in reviews.PROBLEMS.items()}
 groups["fine"] = "Marked as fine", by_score[by_score.fine | recent]
 offered = [key for key, (_, rows) in groups.items() if len(rows) or key == "all"]
 
@@ -59,7 +55,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     ui.show(
         tag("div", "quiet", f"{len(suspects):,} of {ui.plural(len(review), 'sentence')} to look at{marked}.")
     )
-    stem = f"review-{safe_name(edition)}"
+    stem = f"review-{edition}"
     file_button("Web page", lambda: reviews.review_bytes(review, ".html"), f"{stem}.html")
     file_button("Excel", lambda: reviews.review_bytes(review, ".xlsx"), f"{stem}.xlsx")
     file_button("Corpus without them", lambda: reviews.cleaned_zip(space.corpus, review), "cleaned.zip")
@@ -68,7 +64,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 
 def draw(row):
     problem = tag(
-        "span", "badge" if row.problem else "badge good", PROBLEMS.get(row.problem, "Nothing found")
+        "span", "badge" if row.problem else "badge good", reviews.PROBLEMS.get(row.problem, "Nothing found")
     )
     title = tag("div", "", tag("b", "", ui.word_tag(row.reference)), " ", problem, " ", isolated(row.detail))
     ours = marked_text(edition, row.text, row.marked, "other")

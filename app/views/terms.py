@@ -5,10 +5,8 @@ import streamlit as st
 
 import ui
 from coco import CocoError, explore
+from coco.explore import example_words, foreign_edition, reviews
 from coco.explore import terms as term_check
-from coco.explore.examples import example_words, foreign_edition
-from coco.explore.reviews import printable
-from coco.review.decisions import read_decisions
 from ui import tag
 from ui.findings import file_button, findings, marked_text
 from ui.sentences import page_of, pager
@@ -54,7 +52,7 @@ def show_names():
         ui.plural(table[~table.fine].spelling.nunique(), "doubtful spelling"),
         "Each is a letter or two away from a name's usual spelling, and does not look like an inflection.",
     )
-    ui.downloads(lambda: printable(table), "spellings")
+    ui.downloads(lambda: reviews.printable(table), "spellings")
 
     def draw(row):
         spellings = (
@@ -143,13 +141,9 @@ def show_term(own, listed, missing):
 
 
 def show_terms(terms):
-    decisions, batches = (
-        read_decisions(space.folder, target),
-        [terms[at : at + BATCH] for at in range(0, len(terms), BATCH)],
-    )
+    batches = [terms[at : at + BATCH] for at in range(0, len(terms), BATCH)]
     results = [
-        ui.ask(checked, batch, source, target, decisions.about(term.key for term in batch))
-        for batch in batches
+        ui.ask(checked, own, source, target, term_check.decisions_on(space, own, target)) for own in batches
     ]
     summary, missing = (pd.concat(tables, ignore_index=True) for tables in zip(*results, strict=True))
     ranked = summary.sort_values("consistency", kind="stable")
@@ -166,17 +160,20 @@ def show_terms(terms):
         )
         rows = [term_row(row, own.key) for row in page_of(ranked, "terms", LISTED).itertuples()]
         ui.panel(
-            tag("div", "list scroll", head, *rows, style="--columns: minmax(5rem, 1fr) 2fr 4.6rem 3rem"),
+            tag("div", "list scroll", head, *rows, style="--columns: minmax(6.6rem, 1fr) 2fr 4.4rem 3rem"),
             "terms",
         )
         pager(len(ranked), "terms", LISTED)
-        ui.downloads(summary, "terms", "Terms")
-        ui.downloads(lambda: printable(missing), "missing", "Sentences")
-        with st.container(horizontal=True):
-            for label, name in PARATEXT.items():
-                file_button(label, partial(term_check.terms_bytes, space, terms, source, target, name), name)
-        ui.downloads(lambda: space.lexicon(source, target), "glossary", "Whole glossary")
-    with right, st.container(border=True):
+        with st.popover("Download", icon=":material/download:"):
+            ui.downloads(summary, "terms", "Terms")
+            ui.downloads(lambda: reviews.printable(missing), "missing", "Sentences")
+            with st.container(horizontal=True):
+                for label, name in PARATEXT.items():
+                    file_button(
+                        label, partial(term_check.terms_bytes, space, terms, source, target, name), name
+                    )
+            ui.downloads(lambda: space.lexicon(source, target), "glossary", "Whole glossary")
+    with right, st.container(border=True, key="chosen-term"):
         show_term(own, terms[own.Index], missing[missing.key == own.key])
 
 

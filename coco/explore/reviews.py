@@ -17,7 +17,22 @@ from coco.plumbing.errors import CocoError
 from coco.plumbing.paths import safe_name
 from coco.plumbing.spreadsheet import table_bytes
 from coco.review.marks import Span, pieces
-from coco.review.suspects import PROBLEMS
+from coco.review.suspects import PROBLEMS, usual_beside
+from coco.space.reviewing import with_decisions
+
+__all__ = [
+    "PROBLEMS",
+    "at_place",
+    "cleaned_zip",
+    "open_suspects",
+    "pieces",
+    "printable",
+    "review_bytes",
+    "save_cleaned",
+    "save_review",
+    "usual_beside",
+    "with_decisions",
+]
 
 _CLASSES = {problem: problem.replace(" ", "-") for problem in PROBLEMS}
 _STYLE = """

@@ -10,7 +10,7 @@ from coco.plumbing.atomic import new_file
 from coco.plumbing.errors import CocoError
 from coco.plumbing.spreadsheet import table_bytes
 from coco.review import term_files
-from coco.review.decisions import read_decisions
+from coco.review.decisions import Decisions, read_decisions
 from coco.review.spellings import Spellings
 from coco.review.term_lists import Term, Terms, as_terms, split_renderings
 from coco.review.terms import TermCheck, TermChecker
@@ -67,6 +67,11 @@ def terms_bytes(space: Space, terms: list[Term], source: str, target: str, name:
         for term, text in zip(terms, summary.approved, strict=True)
     ]
     return term_files.renderings_xml(approved, [split_renderings(forms) for forms in summary.forms])
+
+
+def decisions_on(space: Space, terms: list[Term], target: str) -> Decisions:
+    """What has been decided about these terms. While it stays the same, so does their check."""
+    return read_decisions(space.folder, target).about(term.key for term in terms)
 
 
 def listed_terms(terms: Terms | Path) -> list[Term]:

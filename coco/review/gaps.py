@@ -70,10 +70,11 @@ def true_places(links: Links, edition: str, rows: np.ndarray) -> dict[int, int]:
     places = {}
     for row, start, end in zip(rows.tolist(), scores.indptr, scores.indptr[1:], strict=False):
         values, found = scores.data[start:end], scores.indices[start:end]
-        values, found = values[found != row], found[found != row]
         if len(values) > 10:
             ranked = np.argsort(-values)[:11]
-            if values[ranked[0]] > 1.8 * values[ranked[10]]:
+            if found[ranked[0]] != row and values[ranked[0]] > max(
+                2.2 * values[ranked[10]], 1.15 * values[ranked[1]]
+            ):
                 places[row] = int(found[ranked[0]])
     return places
 

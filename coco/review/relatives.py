@@ -17,7 +17,8 @@ from coco.lexicon.lexemes import lexemes_of
 from coco.lexicon.occurrences import Occurrences, spanning
 from coco.lexicon.patterns import Pattern, slots
 
-_ALIKE = 0.8  # the cosine of two lexemes' links
+_ALIKE = 0.9  # the cosine of two lexemes' links
+_RARE, _ALIKE_IF_RARE = 3, 0.45  # with so few occurrences, a lexeme's links are partly chance
 _CHANGED = 3  # letters at the end of the shorter form that may differ
 _ENDING = 7  # and of the longer one
 
@@ -60,7 +61,7 @@ class Relatives:
         own = [words[number] for number in index.forms(lexeme)]
         cosines = (self._profiles @ self._profiles[[lexeme]].T).toarray().ravel()
         found = [index.forms(lexeme)]
-        for other in np.flatnonzero(cosines >= _ALIKE):
+        for other in np.flatnonzero(cosines >= np.where(index.counts <= _RARE, _ALIKE_IF_RARE, _ALIKE)):
             if other != lexeme and any(
                 _same_stem(words[f], word) for f in index.forms(other) for word in own
             ):

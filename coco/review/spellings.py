@@ -17,7 +17,7 @@ from coco.lexicon.index import index_of
 from coco.lexicon.written import written
 from coco.review.marks import marked_tokens
 from coco.review.names import name_lexemes, translated_kind
-from coco.review.support import choose_references, token_lexemes
+from coco.review.support import ranked_references, token_lexemes
 
 _ALIKE = 65  # rapidfuzz's ratio, out of 100
 _AFFIX, _STEM = 9, 3  # the most letters in an affix, and the fewest in a stem
@@ -36,7 +36,7 @@ class Spellings:
         names = name_lexemes(self.links, self.source)
         if names.any():
             return names
-        others = choose_references(self.links, self.source)[:4]  # the source's capitals tell nothing
+        others = ranked_references(self.links, self.source)[:4]  # the source's capitals tell nothing
         linked = [(name, *self.links.between(self.source, name)[1:3]) for name in others]
         return translated_kind(self.links, self.source, linked, name_lexemes)
 

@@ -16,7 +16,6 @@ from coco.corpus.edition import Edition
 from coco.corpus.languages import language_of
 from coco.lexicon.lexemes import lexemes_of
 
-REFERENCES = 12
 _PRIOR = 2.0  # occurrences without support that every lexeme starts with
 _MOST_ODDS = 4.0  # the most that one token says for its sentence, in nats
 _START = 4  # letters that two words must share, accents aside, to be spelled alike
@@ -47,20 +46,26 @@ def token_rows(offsets: np.ndarray) -> np.ndarray:
     return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
 
 
-def choose_references(links: Links, edition: str) -> list[str]:
-    """The editions to compare with: those that cover most of `edition`, in many languages, pivots first."""
+def ranked_references(links: Links, edition: str) -> list[str]:
+    """The editions to compare with. First come those that cover `edition`, the most typical of each language.
+
+    An edition is typical if its sentence lengths go with the pivots'. A paraphrase's do not, nor do those of
+    an edition that divides its verses in its own way.
+    """
     corpus, present = links.corpus, links.corpus[edition].lengths > 0
-    names = [name for name in dict.fromkeys([*links.pivots, *corpus.editions]) if name != edition]
-    covered = {name: np.count_nonzero(corpus[name].lengths[present]) for name in names}
+    usual = np.mean([np.log1p(corpus[name].lengths[present]) for name in links.pivots], axis=0)
+    covered, typical = {}, {}
+    for name in (name for name in corpus.editions if name != edition):
+        lengths = corpus[name].lengths[present]
+        if count := np.count_nonzero(lengths):
+            covered[name], typical[name] = count, np.var((np.log1p(lengths) - usual)[lengths > 0])
     enough = 0.9 * max(covered.values(), default=0)
-    languages = [language_of(name) for name in names]
-
-    def rank(place: int) -> tuple[float, bool, bool]:
-        repeated = languages.index(languages[place]) < place
-        return -min(covered[names[place]], enough), repeated, languages[place] != language_of(edition)
-
-    ranked = [names[place] for place in sorted(range(len(names)), key=rank)]
-    return [name for name in ranked if covered[name]][:REFERENCES]
+    ranked = sorted(
+        covered, key=lambda name: (-min(covered[name], enough), name not in links.pivots, typical[name])
+    )
+    first = set({language_of(name): name for name in reversed(ranked)}.values())
+    ranked.sort(key=lambda name: (covered[name] < enough, name not in first))
+    return ranked
 
 
 def token_lexemes(links: Links, edition: str) -> np.ndarray:

@@ -20,7 +20,7 @@ from coco.review import gaps, names
 from coco.review.books import misplaced_books
 from coco.review.content import content_odds, pooled_odds
 from coco.review.marks import Span, marked_tokens
-from coco.review.support import Support, choose_references, support, weakest_runs
+from coco.review.support import Support, ranked_references, support, weakest_runs
 
 PROBLEMS = {
     "other text": "Another sentence's text",
@@ -33,6 +33,7 @@ PROBLEMS = {
     "missing": "Missing",
     "shifted": "Shifted",
 }
+REFERENCES = 12
 _SURE = 6.0  # the log odds of a problem that is seen rather than estimated
 _IN_PASSAGE = 1.0  # and of a sentence that looks sound in a misplaced passage
 _PLACED = 300  # sentences whose true place is looked for
@@ -49,15 +50,17 @@ class Reason(NamedTuple):
 def review(links: Links, edition: str, beside: str | None = None) -> pd.DataFrame:
     """The sentences of `edition`, the most suspect first. `Space.review` describes the columns."""
     corpus, edition = links.corpus, links.corpus.edition(edition)
-    references = choose_references(links, edition)
-    if not references:
+    if not (ranked := ranked_references(links, edition)):
         raise CocoError(
             f"No other edition has any sentence of {edition}, so there is nothing to compare with."
         )
     beside = corpus.edition(beside) if beside else usual_beside(corpus, edition)
     if beside == edition:
         raise CocoError(f"Choose another edition than {edition} to show beside it.")
-    editions = list(dict.fromkeys([*references, beside]))
+    # Two more editions that the reader can read, for the sentences in which `beside` shows nothing.
+    readable = [name for name in ranked if language_of(name) == language_of(beside) and name != beside][:2]
+    references = ranked[:REFERENCES]
+    editions = list(dict.fromkeys([beside, *readable, *references]))
     links.prepare([edition, *editions])
     supports = thread_map(lambda name: support(links, edition, name), editions, "Comparing editions")
     return _Review(links, edition, references, dict(zip(editions, supports, strict=True)), beside).table()
@@ -78,7 +81,7 @@ class _Review:
     links: Links
     edition: str
     references: list[str]
-    by_name: dict[str, Support]  # the references, and the edition shown beside
+    by_name: dict[str, Support]  # the editions to show beside it, in order, and the references
     beside: str
 
     def table(self) -> pd.DataFrame:
@@ -139,12 +142,10 @@ class _Review:
         return np.isin(np.arange(len(self.links.corpus)), list(rows))
 
     def _shown_beside(self, omitted: np.ndarray) -> np.ndarray:
-        """For each sentence: `beside` or, if it lacks the sentence or the omitted words too, a reference."""
-        corpus = self.links.corpus
-        others = sorted(self.references, key=lambda name: language_of(name) != language_of(self.beside))
-        editions = [self.beside, *others]
+        """For each sentence: `beside` or, if it lacks the sentence or the omitted words too, another edition."""
+        corpus, editions = self.links.corpus, list(self.by_name)
         runs = [weakest_runs(self.by_name[name].theirs.odds, corpus[name].offsets)[0] for name in editions]
-        telling = ~omitted | (np.array(runs) >= 0.4 * np.mean(runs, axis=0))
+        telling = ~omitted | (np.array(runs) >= 0.4 * np.median(runs, axis=0))
         present = np.array([corpus[name].lengths > 0 for name in editions])
         return np.array(editions, object)[np.argmax(present * (1 + telling), axis=0)]
 
