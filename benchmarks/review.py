@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
@@ -69,7 +70,7 @@ def plant(
     return draft, planted
 
 
-def drafts(arguments: argparse.Namespace, kinds: list[str]):  # type: ignore[no-untyped-def]
+def drafts(arguments: argparse.Namespace, kinds: list[str]) -> Iterator[tuple[str, dict[str, str], dict[str, str]]]:
     """The name, the texts and the planted faults of each draft."""
     for number, name in enumerate(arguments.drafts.split(",")):
         corpus = coco.read_corpus(arguments.folder, [name])
@@ -131,8 +132,8 @@ def timing(arguments: argparse.Namespace) -> None:
         with tempfile.TemporaryDirectory() as folder:
             file, larger = Path(folder, f"{name[:3]}-draft.txt"), str(Path(folder, "space"))
             file.write_text("".join(f"{verse}\t{text}\n" for verse, text in draft.items()), encoding="utf-8")
-            commands = [["add", arguments.space, file, "-o", larger], ["review", larger, file.stem]]
-            for command in [*commands, ["review", arguments.space, file]]:
+            commands = [["add", arguments.space, str(file), "-o", larger], ["review", larger, file.stem]]
+            for command in [*commands, ["review", arguments.space, str(file)]]:
                 start = time.perf_counter()
                 subprocess.run([sys.executable, "-m", "coco", *command], check=True, capture_output=True)
                 print(f"coco {command[0]} {Path(command[2]).name}: {time.perf_counter() - start:.1f} s")

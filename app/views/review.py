@@ -1,3 +1,5 @@
+from typing import Any
+
 import streamlit as st
 
 import ui
@@ -37,7 +39,7 @@ groups["fine"] = "Marked as fine", by_score[by_score.fine | recent]
 offered = [key for key, (_, rows) in groups.items() if len(rows) or key == "all"]
 
 
-def caption(key):
+def caption(key: str) -> str:
     title, rows = groups[key]
     return f"{title} · {(rows.fine == (key == 'fine')).sum():,}"
 
@@ -62,7 +64,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.page_link("views/corpus.py", label="Add a draft", icon=":material/upload_file:")
 
 
-def draw(row):
+def draw(row: Any) -> ui.Html:
     problem = tag(
         "span", "badge" if row.problem else "badge good", reviews.PROBLEMS.get(row.problem, "Nothing found")
     )

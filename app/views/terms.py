@@ -1,10 +1,11 @@
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 import ui
-from coco import CocoError, explore
+from coco import CocoError, Space, explore
 from coco.explore import example_words, foreign_edition, reviews
 from coco.explore import terms as term_check
 from ui import tag
@@ -46,7 +47,7 @@ with columns[2]:
     mode = ui.choice("Check", modes, "list", label_visibility="collapsed", width="stretch")
 
 
-def show_names():
+def show_names() -> None:
     table = term_check.spellings_with_decisions(space, ui.ask(explore.name_spellings, source, target), target)
     ui.section(
         ui.plural(table[~table.fine].spelling.nunique(), "doubtful spelling"),
@@ -54,7 +55,7 @@ def show_names():
     )
     ui.downloads(lambda: reviews.printable(table), "spellings")
 
-    def draw(row):
+    def draw(row: Any) -> ui.Html:
         spellings = (
             tag("b", "", ui.word_tag(row.spelling)),
             " for ",
@@ -68,7 +69,7 @@ def show_names():
     findings(table, target, draw, lambda row: row.spelling, f"names-{source}-{target}", 10)
 
 
-def given_terms():
+def given_terms() -> list[term_check.Term]:
     if mode == "file":
         label = "A list, a table, or Paratext's TermRenderings.xml and ProjectBiblicalTerms.xml"
         if not (files := ui.upload(label, "term-files", ["txt", "csv", "tsv", "xlsx", "xml"], several=True)):
@@ -81,12 +82,12 @@ def given_terms():
     return term_check.listed_terms(typed)
 
 
-def checked(space, terms, source, target, decisions):
+def checked(space: Space, terms: list[term_check.Term], source: str, target: str, decisions: object) -> Any:
     """The decisions are an argument only so that a new one leads to a new answer."""
     return explore.check_terms(space, terms, source, target)
 
 
-def term_row(row, chosen):
+def term_row(row: Any, chosen: str) -> ui.Html:
     beneath = row.note or (row.others and f"also {row.others}")
     rendering = (
         tag("b", "", ui.word_tag(row.approved or row.rendering)),
@@ -110,7 +111,7 @@ def term_row(row, chosen):
     return tag("button", "item chosen" if row.key == chosen else "item", *cells, go={"term": row.key})
 
 
-def show_term(own, listed, missing):
+def show_term(own: Any, listed: term_check.Term, missing: pd.DataFrame) -> None:
     ui.section(
         f"“{own.term}” without its rendering", own.note or f"Found as: {own.forms[:300] or 'nothing'}."
     )
@@ -128,7 +129,7 @@ def show_term(own, listed, missing):
             space.approve(target, own.key, typed, listed.renderings)
             st.rerun()
 
-    def draw(row):
+    def draw(row: Any) -> ui.Html:
         sides = (
             marked_text(source, row.source, row.source_marked, "hit"),
             marked_text(target, row.target, row.target_marked, "other"),
@@ -140,7 +141,7 @@ def show_term(own, listed, missing):
     findings(missing, target, draw, lambda row: own.key, f"term-{own.key}-{target}", 5)
 
 
-def show_terms(terms):
+def show_terms(terms: list[term_check.Term]) -> None:
     batches = [terms[at : at + BATCH] for at in range(0, len(terms), BATCH)]
     results = [
         ui.ask(checked, own, source, target, term_check.decisions_on(space, own, target)) for own in batches

@@ -24,6 +24,10 @@ class Misplaced(NamedTuple):
     ids: list[str]
     detail: str
 
+    def is_explained_by(self, shifted: int) -> bool:
+        """Whether so many of its sentences are shifted that this is the better report."""
+        return self.problem == "mismatched" and shifted > len(self.ids) / 3
+
 
 def misplaced_books(draft: Corpus, edition: str, corpus: Corpus, beside: str) -> Iterator[Misplaced]:
     """The books of a draft whose verse lengths do not go with `beside`'s. Other text counts as one book."""
@@ -36,8 +40,8 @@ def misplaced_books(draft: Corpus, edition: str, corpus: Corpus, beside: str) ->
         fits = {other: found for other, theirs in books.items() if (found := _fit(ours, theirs)) > _RELATED}
         ids, name = [book + key for key in ours.index], BOOKS[int(book) - 1] if book else "the text"
         if fits:
-            found = BOOKS[int(max(fits, key=fits.__getitem__)) - 1]
-            yield Misplaced("misnumbered", ids, f"What is numbered as {name} is {found} in {beside}.")
+            real = BOOKS[int(max(fits, key=fits.__getitem__)) - 1]
+            yield Misplaced("misnumbered", ids, f"What is numbered as {name} is {real} in {beside}.")
         elif fit <= _UNRELATED:
             yield Misplaced("mismatched", ids, f"Most of {name} does not go with the same IDs in {beside}.")
 

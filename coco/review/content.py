@@ -32,7 +32,7 @@ def content_odds(corpus: Corpus, edition: str, supports: Sequence[Support]) -> d
             -(_sums(s.ours.odds, part) + _sums(s.theirs.odds, other)) / (part.lengths + other.lengths + 4)
         )
         ratio = _log_lengths(part) - _log_lengths(other)
-        ratios.append(ratio - np.median(ratio[s.shared]))
+        ratios.append(ratio - _median(ratio[s.shared]))
     lacking, whole, longer = (_agreed(values, supports) for values in (runs, wholes, ratios))
     foreign = weakest_runs(pooled_odds(part, supports), part.offsets)[0]
     # Each with the least spread that is believed. In a very short or very regular text it would be near 0.
@@ -46,7 +46,7 @@ def content_odds(corpus: Corpus, edition: str, supports: Sequence[Support]) -> d
     clues = np.column_stack([_standardised(values, judged, least) for values, least in raw])
     odds = {problem: clues @ weights[:-1] + weights[-1] for problem, weights in WEIGHTS.items()}
     # A sentence with some support is a translation, however free. It keeps part of those odds, for the rest.
-    support = whole / min(np.median(whole[judged]), -0.01)
+    support = whole / min(_median(whole[judged]), -0.01)
     free, other = support > _FREE, odds.pop("other text")
     lift = free * np.maximum(other - 12 * (support - _FREE) - np.max(list(odds.values()), axis=0), 0)
     return {"other text": np.where(free, -np.inf, other)} | {
@@ -69,6 +69,10 @@ def _agreed(values: list[np.ndarray], supports: Sequence[Support]) -> np.ndarray
     return np.sum(ranked, axis=0, where=middle) / np.maximum(middle.sum(axis=0), 1)
 
 
+def _median(values: np.ndarray) -> float:
+    return float(np.median(values)) if len(values) else 0
+
+
 def _sums(values: np.ndarray, part: Edition) -> np.ndarray:
     return np.bincount(token_rows(part.offsets), values, len(part.lengths))
 
@@ -79,5 +83,5 @@ def _log_lengths(part: Edition) -> np.ndarray:
 
 def _standardised(values: np.ndarray, judged: np.ndarray, least: float) -> np.ndarray:
     """By the median and the median deviation, which the faults themselves hardly move."""
-    deviations = values - np.median(values[judged])
-    return np.where(judged, deviations / max(1.48 * np.median(np.abs(deviations[judged])), least), 0)
+    deviations = values - _median(values[judged])
+    return np.where(judged, deviations / max(1.48 * _median(np.abs(deviations[judged])), least), 0)

@@ -67,16 +67,12 @@ def compare_draft(links: Links, draft: Corpus, added: Collection[str]) -> DraftC
 def _with_books(table: pd.DataFrame, books: list[tuple[str, Misplaced]]) -> pd.DataFrame:
     """The findings, led by misplaced books in place of the passages inside them."""
     rows = []
-    for edition, (problem, ids, detail) in books:
-        inside = (table.edition == edition) & table["first"].isin(ids) & table["last"].isin(ids)
-        if (
-            problem == "mismatched"
-            and table.sentences[inside & (table.problem == "shifted")].sum() > len(ids) / 3
-        ):
-            continue  # the shifts explain it
-        table = table[~(inside & table.problem.isin(["shifted", "mismatched"]))]
-        ends = {"sentences": len(ids), "first": ids[0], "last": ids[-1]}
-        rows.append({"edition": edition, "problem": problem, "detail": detail, **ends})
+    for edition, book in books:
+        inside = (table.edition == edition) & table["first"].isin(book.ids) & table["last"].isin(book.ids)
+        if not book.is_explained_by(shifted=table.sentences[inside & (table.problem == "shifted")].sum()):
+            table = table[~(inside & table.problem.isin(["shifted", "mismatched"]))]
+            ends = {"sentences": len(book.ids), "first": book.ids[0], "last": book.ids[-1]}
+            rows.append({"edition": edition, "problem": book.problem, "detail": book.detail, **ends})
     return pd.concat(
         [pd.DataFrame(rows, columns=table.columns).astype(table.dtypes), table], ignore_index=True
     )

@@ -1,7 +1,7 @@
 """Which lexemes are names or numbers, and the sentences in which one stands for another."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -22,8 +22,6 @@ _NOUNS = 0.13  # where a greater share of the tokens has capitals, as in German,
 _SELDOM = 0.015  # share of the sentences
 _NUMBERS = [*range(2, 21), *range(30, 101, 10), *range(200, 1001, 100), *range(2000, 10_001, 1000)]
 _FIGURE = regex.compile(r"\d+(?:[,.'’\s]\d{3}(?!\d))*")  # with any separators of thousands
-
-Kind = Callable[[Links, str], np.ndarray]  # which of an edition's lexemes are of this kind
 
 
 class Swaps(NamedTuple):
@@ -72,6 +70,9 @@ def _numerals(links: Links, edition: str) -> np.ndarray:
     return np.bincount(lexemes.of_form, forms, len(lexemes.headwords)) > 0
 
 
+KINDS = {"name": name_lexemes, "number": number_lexemes}
+
+
 @cache
 def _spelled(edition: str, number: int) -> str:
     from icu4py.messageformat import MessageFormat
@@ -82,26 +83,26 @@ def _spelled(edition: str, number: int) -> str:
 
 
 def translated_kind(
-    links: Links, edition: str, linked: Iterable[tuple[str, np.ndarray, np.ndarray]], kind: Kind
+    links: Links, edition: str, linked: Iterable[tuple[str, np.ndarray, np.ndarray]], kind: str
 ) -> np.ndarray:
     """Which lexemes are of a kind themselves, or mostly translate such. So an edition needs no capitals.
 
     `linked` gives other editions, each with the places of its links in both editions.
     """
-    own, lexemes = kind(links, edition), token_lexemes(links, edition)
+    own, lexemes = KINDS[kind](links, edition), token_lexemes(links, edition)
     votes = np.zeros(len(own))
     for other, here, there in linked:
-        if (theirs := kind(links, other)).any():
+        if (theirs := KINDS[kind](links, other)).any():
             votes += np.bincount(lexemes[here], theirs[token_lexemes(links, other)[there]] - 0.5, len(own))
     return own | (votes > 0)
 
 
-def swaps(links: Links, edition: str, supports: Sequence[Support], kind: Kind) -> Swaps:
+def swaps(links: Links, edition: str, supports: Sequence[Support], kind: str) -> Swaps:
     """Where the edition has a word of this kind that the references lack, and lacks one that they have."""
     corpus, offsets = links.corpus, links.corpus[edition].offsets
     lacking, voices = np.zeros(len(corpus)), np.zeros(len(corpus))
     for s in supports:
-        if (theirs := kind(links, s.reference)[token_lexemes(links, s.reference)]).any():
+        if (theirs := KINDS[kind](links, s.reference)[token_lexemes(links, s.reference)]).any():
             lacking += _greatest(s.theirs.absence * theirs, corpus[s.reference].offsets)
             voices += s.shared
     ours = translated_kind(links, edition, [(s.reference, s.source, s.target) for s in supports], kind)

@@ -57,11 +57,11 @@ class Relatives:
     def forms(self, form: int) -> np.ndarray:
         """Every form of the word that `form` belongs to."""
         index, words = self.index, self.index.part.words
-        lexeme = index.lexemes.of_form[form]
+        lexeme = int(index.lexemes.of_form[form])
         own = [words[number] for number in index.forms(lexeme)]
         cosines = (self._profiles @ self._profiles[[lexeme]].T).toarray().ravel()
         found = [index.forms(lexeme)]
-        for other in np.flatnonzero(cosines >= np.where(index.counts <= _RARE, _ALIKE_IF_RARE, _ALIKE)):
+        for other in np.flatnonzero(cosines >= np.where(index.counts <= _RARE, _ALIKE_IF_RARE, _ALIKE)).tolist():
             if other != lexeme and any(
                 _same_stem(words[f], word) for f in index.forms(other) for word in own
             ):

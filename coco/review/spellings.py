@@ -38,7 +38,7 @@ class Spellings:
             return names
         others = ranked_references(self.links, self.source)[:4]  # the source's capitals tell nothing
         linked = [(name, *self.links.between(self.source, name)[1:3]) for name in others]
-        return translated_kind(self.links, self.source, linked, name_lexemes)
+        return translated_kind(self.links, self.source, linked, "name")
 
     def table(self) -> pd.DataFrame:
         """A row for each sentence that has a doubtful spelling."""

@@ -24,7 +24,7 @@ _SHORTEST = 8  # tokens; a shorter sentence is given the chance matches of one t
 
 
 class Side(NamedTuple):
-    """A value for each token of one of two editions. It is 0 in the sentences that the other lacks."""
+    """A value for each token of one of two editions. It is 0 in the sentences that were not compared."""
 
     odds: np.ndarray  # log odds that the token translates the other sentence, and is not foreign to it
     absence: np.ndarray  # from 0 to 1: its lexeme is usually translated, and no such translation is here
@@ -34,7 +34,7 @@ class Support(NamedTuple):
     """An edition beside one reference edition."""
 
     reference: str
-    shared: np.ndarray  # for each sentence: whether both have it
+    shared: np.ndarray  # for each sentence: whether they were compared in it
     ours: Side
     theirs: Side
     source: np.ndarray  # the links, as places in the edition's tokens
@@ -57,11 +57,11 @@ def ranked_references(links: Links, edition: str) -> list[str]:
     covered, typical = {}, {}
     for name in (name for name in corpus.editions if name != edition):
         lengths = corpus[name].lengths[present]
-        if count := np.count_nonzero(lengths):
+        if count := int(np.count_nonzero(lengths)):
             covered[name], typical[name] = count, np.var((np.log1p(lengths) - usual)[lengths > 0])
     enough = 0.9 * max(covered.values(), default=0)
     ranked = sorted(
-        covered, key=lambda name: (-min(covered[name], enough), name not in links.pivots, typical[name])
+        covered, key=lambda name: (max(enough - covered[name], 0), name not in links.pivots, typical[name])
     )
     first = set({language_of(name): name for name in reversed(ranked)}.values())
     ranked.sort(key=lambda name: (covered[name] < enough, name not in first))
@@ -73,10 +73,8 @@ def token_lexemes(links: Links, edition: str) -> np.ndarray:
     return lexemes_of(links, edition).of_form[links.corpus[edition].tokens]
 
 
-def support(links: Links, edition: str, reference: str) -> Support:
-    """Compare two editions in the sentences that both have."""
-    part, other = links.corpus[edition], links.corpus[reference]
-    shared = (part.lengths > 0) & (other.lengths > 0)
+def support(links: Links, edition: str, reference: str, shared: np.ndarray) -> Support:
+    """Compare two editions in the `shared` sentences, which both must have."""
     found = links.between(edition, reference, np.flatnonzero(shared))
     order = np.argsort(found.probability, kind="stable")  # so that a token's surest link is written last
     source, target = found.source[order], found.target[order]

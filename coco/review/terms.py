@@ -11,9 +11,10 @@ import pandas as pd
 
 from coco.alignment.links import Links
 from coco.corpus.verses import reference
+from coco.lexicon.names import forms_at
 from coco.lexicon.occurrences import Occurrences, spanning
 from coco.lexicon.patterns import close_spellings, read_pattern
-from coco.lexicon.renderings import Renderings, forms_at, render
+from coco.lexicon.renderings import Renderings, render
 from coco.plumbing.errors import CocoError
 from coco.plumbing.progress import track
 from coco.review.decisions import Decisions

@@ -118,6 +118,12 @@ def test_tiny_corpora_have_finite_scores(texts):
     assert np.isfinite(review(Links(coco.Corpus.from_texts(texts)), "eng").score).all()
 
 
+def test_a_sentence_that_nobody_else_has_is_said_to_be_unjudged():
+    table = review(Links(coco.Corpus.from_texts({"eng": ["one", "two"], "deu": ["", "zwei"]})), "eng")
+    assert (table.id.tolist(), table.score.isna().tolist()) == (["2", "1"], [False, True])
+    assert "No other edition" in table.detail[1]
+
+
 def test_nothing_to_compare_with_is_said():
     with pytest.raises(coco.CocoError, match="nothing to compare"):
         review(Links(coco.Corpus.from_texts({"eng": ["one", ""], "deu": ["", "zwei"]})), "eng")
@@ -145,3 +151,13 @@ def test_leaving_one_out_is_counting_without_the_sentence(seed):
         usually = len(elsewhere) / (((lexemes == lexemes[place]) & (rows != rows[place])).sum() + 0.5)
         present = np.isin(elsewhere, twin).sum() / max(len(elsewhere), 1)
         assert absence[place] == pytest.approx(usually * max(1 - 5 * present, 0))
+
+
+def test_half_an_edition_left_untranslated_spoils_no_other_verdict():
+    english, finnish = (list(bible.text(name).values()) for name in ("eng", "fin"))
+    finnish[:350] = english[:350]
+    links = Links(coco.Corpus.from_texts({"eng": english, "fin": finnish}))
+    counts = review(links, "fin").problem.value_counts()
+    assert counts["untranslated"] == 350
+    assert counts[""] > 235
+    assert (review(links, "eng").problem == "").sum() > 580
