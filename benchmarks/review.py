@@ -70,7 +70,9 @@ def plant(
     return draft, planted
 
 
-def drafts(arguments: argparse.Namespace, kinds: list[str]) -> Iterator[tuple[str, dict[str, str], dict[str, str]]]:
+def drafts(
+    arguments: argparse.Namespace, kinds: list[str]
+) -> Iterator[tuple[str, dict[str, str], dict[str, str]]]:
     """The name, the texts and the planted faults of each draft."""
     for number, name in enumerate(arguments.drafts.split(",")):
         corpus = coco.read_corpus(arguments.folder, [name])

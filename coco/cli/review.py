@@ -25,6 +25,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from coco.explore.reviews import open_suspects
+    from coco.methods.common import say
     from coco.plumbing.errors import require_at_least
     from coco.space.reviewing import beside_draft
     from coco.space.storage import is_space
@@ -37,7 +38,8 @@ def run(arguments: Namespace) -> None:
     )
     edition = arguments.edition
     if edition not in space.corpus.editions and os.path.exists(os.path.expanduser(edition)):
-        space, edition = beside_draft(space, _read(edition, arguments))
+        space, edition = beside_draft(space, _read(edition, arguments, show_notes=False))
+        say([note for note in space.corpus.notes if note.edition == edition])
     for ids, fine in ((arguments.fine, True), (arguments.not_fine, False)):
         if ids:
             space.mark_fine(edition, ids, fine=fine)
@@ -56,5 +58,7 @@ def run(arguments: Namespace) -> None:
         print(f"Saved {arguments.clean}, without {dropped:,} suspects.", file=sys.stderr)
 
 
-def _read(path: str, arguments: Namespace) -> "coco.Corpus":
-    return corpus_from(Namespace(corpus=path, editions=None, keep_tokens=False, encoding=arguments.encoding))
+def _read(path: str, arguments: Namespace, show_notes: bool = True) -> "coco.Corpus":
+    return corpus_from(
+        Namespace(corpus=path, editions=None, keep_tokens=False, encoding=arguments.encoding), show_notes
+    )

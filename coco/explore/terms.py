@@ -48,9 +48,12 @@ def spellings_with_decisions(space: Space, table: pd.DataFrame, target: str) -> 
 def save_terms(space: Space, terms: Terms | Path, source: str, target: str, path: str | Path) -> None:
     """Save a term check's summary as a table or, for `.xml`, as Paratext's term renderings.
 
-    A file called ProjectBiblicalTerms.xml gets the terms and their verses instead.
+    A file called ProjectBiblicalTerms.xml gets the terms and their verses instead. Either file of
+    Paratext's is added to if it exists.
     """
     content = terms_bytes(space, listed_terms(terms), source, target, Path(path).name)
+    if Path(path).suffix.lower() == ".xml" and Path(path).expanduser().exists():
+        content = term_files.merged(content, Path(path))
     with new_file(path) as new:
         new.write_bytes(content)
 

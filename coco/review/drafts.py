@@ -13,6 +13,7 @@ from coco.corpus.check.report import check_corpus
 from coco.corpus.corpus import Corpus
 from coco.corpus.passages import line_up
 from coco.corpus.verses import is_verse, reference
+from coco.plumbing.derived import Derived
 from coco.plumbing.errors import CocoError
 from coco.review.books import Misplaced, misplaced_books
 from coco.review.suspects import usual_beside
@@ -33,7 +34,10 @@ def with_draft(links: Links, draft: Corpus) -> Links:
     corpus, draft, _ = line_up(links.corpus, draft)
     notes = tuple(note for note in corpus.notes if note.edition not in draft.parts) + draft.notes
     parts: Any = ChainMap(dict(draft.parts), corpus.parts)  # type: ignore[arg-type]
-    return Links(replace(corpus, parts=parts, notes=notes), links.derived.copy(without=draft.parts))
+    derived = links.derived.copy(without=draft.parts)
+    if len(corpus) < len(links.corpus):  # verse ranges have joined rows, and links are stored by row
+        derived = Derived(sets={key: arrays for key, arrays in derived.sets.items() if key[0] != "links"})
+    return Links(replace(corpus, parts=parts, notes=notes), derived)
 
 
 def compare_draft(links: Links, draft: Corpus, added: Collection[str]) -> DraftCheck:

@@ -61,7 +61,9 @@ class Relatives:
         own = [words[number] for number in index.forms(lexeme)]
         cosines = (self._profiles @ self._profiles[[lexeme]].T).toarray().ravel()
         found = [index.forms(lexeme)]
-        for other in np.flatnonzero(cosines >= np.where(index.counts <= _RARE, _ALIKE_IF_RARE, _ALIKE)).tolist():
+        for other in np.flatnonzero(
+            cosines >= np.where(index.counts <= _RARE, _ALIKE_IF_RARE, _ALIKE)
+        ).tolist():
             if other != lexeme and any(
                 _same_stem(words[f], word) for f in index.forms(other) for word in own
             ):

@@ -164,7 +164,7 @@ def _leave_one_out(
                 weighted += links[other] / other_counts[other]
                 if seen[other] != first:
                     seen[other] = first
-                    distinct += links[other]
+                    distinct += float(links[other])
             usually = (total - own) / (end - start - (last - first) + 0.5)
             for place in places[first:last]:
                 expected[place] = weighted

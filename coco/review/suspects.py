@@ -89,7 +89,7 @@ def _table(evidence: Evidence) -> pd.DataFrame:
 def _verdicts(evidence: Evidence) -> tuple[np.ndarray, np.ndarray]:
     """Each sentence's likeliest problem, and the log odds of any; NaN where nothing can be compared."""
     odds = evidence.content | {kind: swaps.odds.copy() for kind, swaps in evidence.swaps.items()}
-    odds["number"][list(evidence.figures)] = _SURE / 2
+    odds["number"][list(evidence.figures)] = 1 + np.log(len(evidence.references))
     judged = np.any([s.shared for s in evidence.supports], axis=0)
     scores = np.where(judged, np.logaddexp.reduce(list(odds.values())), np.nan)
     problems = np.array(list(odds), object)[np.argmax(list(odds.values()), axis=0)]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from pathlib import Path
 
 from lxml import etree
@@ -84,12 +85,7 @@ def renderings_xml(terms: Sequence[Term], guesses: Sequence[Sequence[str]]) -> b
         element = etree.fromstring(term.entry or b"<TermRendering/>")
         if term.renderings != _approved(element) or not (element.findtext("Renderings") or "").strip():
             element.set("Id", _CONTROLS.sub(" ", term.key))
-            element.set("Guess", str(not term.renderings).lower())
-            for name in ("Renderings", "Glossary", "Changes", "Notes", "Denials"):
-                if element.find(name) is None:
-                    etree.SubElement(element, name)
-            listed = "||".join(rendering.strip('"') for rendering in term.renderings or guessed)
-            element.find("Renderings").text = _CONTROLS.sub(" ", listed)
+            _set_renderings(element, term.renderings or guessed, guess=not term.renderings)
         root.append(element)
     return _document(root)
 
@@ -104,6 +100,30 @@ def terms_xml(terms: Sequence[Term], ids: Sequence[Sequence[str]]) -> bytes:
         for verse in filter(is_verse, term.verses or found):
             etree.SubElement(references, "Verse").text = f"0{verse[:8]}00000"
     return _document(root)
+
+
+def merged(content: bytes, path: Path) -> bytes:
+    """One of Paratext's files, added to the one at `path`, whose other terms and notes are a team's work."""
+    new, file = etree.fromstring(content), File.at(path)
+    if root_of(file) != new.tag:
+        raise CocoError(f"{path} holds something else, so it was left alone. Choose another name.")
+    root = etree.Element(new.tag)
+    root.extend(deepcopy(element) for element in elements(file, new[0].tag))
+    earlier = {element.get("Id"): element for element in root}
+    for element in list(new):
+        if (old := earlier.get(element.get("Id"))) is None:
+            root.append(element)
+        elif _approved(element) not in ((), _approved(old)):
+            _set_renderings(old, _approved(element), guess=False)
+    return _document(root)
+
+
+def _set_renderings(element: etree._Element, renderings: Iterable[str], guess: bool) -> None:
+    element.set("Guess", str(guess).lower())
+    for name in ("Renderings", "Glossary", "Changes", "Notes", "Denials"):
+        if element.find(name) is None:
+            etree.SubElement(element, name)
+    element.find("Renderings").text = _CONTROLS.sub(" ", "||".join(text.strip('"') for text in renderings))
 
 
 def _document(root: etree._Element) -> bytes:

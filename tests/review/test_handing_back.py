@@ -85,6 +85,11 @@ def test_the_exports_keep_text_as_text(folder, tmp_path, run):
     assert "fin-new" not in coco.load(folder).editions
 
 
+def test_reviewing_a_file_says_what_it_left_out(folder, tmp_path, run, caplog):
+    printed = run("review", folder, bible.write(DRAFT | {"42001001": "uusi"}, tmp_path / "fin-b.txt"))
+    assert "LUK 1:1" in printed + caplog.text
+
+
 def test_adding_shows_the_match_and_what_was_left_out(folder, tmp_path, run):
     printed = run("add", folder, bible.write(DRAFT | {"42001001": "uusi"}, tmp_path / "fin-b.txt"))
     assert "599 of its 600 sentences have an ID of the space" in printed

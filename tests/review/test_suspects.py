@@ -161,3 +161,12 @@ def test_half_an_edition_left_untranslated_spoils_no_other_verdict():
     assert counts["untranslated"] == 350
     assert counts[""] > 235
     assert (review(links, "eng").problem == "").sum() > 580
+
+
+def test_a_verse_range_is_neither_added_nor_missing(drafted):
+    draft = {key: text for key, text in bible.text("fin").items() if key != "40001004"}
+    draft["40001003"] += " " + bible.text("fin")["40001004"]
+    draft = {"40001003-40001004" if key == "40001003" else key: text for key, text in draft.items()}
+    table = coco.load(drafted).review(bible.corpus_of(draft)).set_index("reference")
+    assert table.problem["MAT 1:3-4"] == ""
+    assert (table.problem != "").sum() <= 3

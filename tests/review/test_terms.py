@@ -135,3 +135,15 @@ def test_typed_terms_go_to_paratext_and_to_tables(checked, tmp_path):
     guess = etree.parse(tmp_path / "TermRenderings.xml").getroot()[0]
     assert (guess.get("Guess"), guess.findtext("Renderings")) == ("true", "usko")
     assert list(read_terms(tmp_path)[1].verses) == HOLY
+
+
+def test_saving_into_a_paratext_file_keeps_its_other_terms(checked, tmp_path):
+    file = tmp_path / "TermRenderings.xml"
+    save_terms(checked, "faith = toivo, two = kaksi, five = viisi", "eng", "fin", file)
+    save_terms(checked, "faith = usko\ntwo\nnine = yhdeksän", "eng", "fin", file)
+    assert [term.renderings for term in read_terms(file)] == [
+        ("usko",),
+        ("kaksi",),
+        ("viisi",),
+        ("yhdeksän",),
+    ]
