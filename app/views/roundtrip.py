@@ -12,6 +12,7 @@ from ui.graph import Edge, Node, graph
 
 IN_GRAPH = 12  # words on the way out
 LONGEST_LIST = 1000  # words
+AT_ONCE = 50  # a longer list goes round in the background
 MEASURES = {
     "S1": "Strict: the nearest word there has the same word as its nearest at home.",
     "R1": "Relaxed: the same trip, but any form of the word will do, such as “waters” for “water”.",
@@ -153,8 +154,11 @@ def word_list(space: Space) -> None:
     with columns[1]:
         source = ui.edition_picker(space, "Language", "from")
         editions = ui.editions_picker(space, "Through", skip=source)
-    asked = {"queries": words or "test", "source": source, "editions": sorted(editions)}
-    detail = ui.computed(ui.current(), "Sending the word list round", evaluate.roundtrip_detail, **asked)
+    if 0 < len(words) <= AT_ONCE:
+        detail = ui.ask(evaluate.roundtrip_detail, words, source, editions)
+    else:
+        asked = {"queries": words or "test", "source": source, "editions": sorted(editions)}
+        detail = ui.computed(ui.current(), "Sending the word list round", evaluate.roundtrip_detail, **asked)
     if detail is None:
         return
     if unknown := detail["query"][~detail.known].unique().tolist():

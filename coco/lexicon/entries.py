@@ -29,7 +29,7 @@ def entries(links: Links, source: str, target: str, min_count: int) -> list[Entr
     """
     index, phrases = index_of(links, source), {}
     for _, back in rendered(links, _lexemes(index_of(links, target), 2), target, source):
-        for term in np.flatnonzero(back.compared):
+        for term in np.flatnonzero(back.compared).tolist():
             for number in back.of_term(term)[:1]:
                 lexemes = back.lexemes(number)
                 if len(lexemes) > 1 and back.uses[number] >= max(2, back.compared[term] / 2):
@@ -62,5 +62,6 @@ def rendered(
 
 def _lexemes(index: Index, min_count: int) -> list[Entry]:
     return [
-        Entry(index.places(index.forms(lexeme)), 1) for lexeme in np.flatnonzero(index.counts >= min_count)
+        Entry(index.places(index.forms(lexeme)), 1)
+        for lexeme in np.flatnonzero(index.counts >= min_count).tolist()
     ]

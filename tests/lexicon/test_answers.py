@@ -221,7 +221,7 @@ def test_repeating_a_sentence_proves_nothing():
 
 def test_a_very_common_word_is_judged_on_a_sample(space):
     assert len(find(space.links, "la", "fra").row) > SAMPLE
-    found = evidence(space, "la", "fra", "", "fin")
+    found = evidence(space, "la", "fra", "la", "fra")
     assert sum(map(len, found.both.source_spans)) < 1.1 * SAMPLE
-    assert best(space, "la", "fin", "fra").shared == pytest.approx(900, rel=0.05)
     assert found.both.id.astype(int).max() > 890
+    assert best(space, "la", "fra", "fra").shared == pytest.approx(900, rel=0.05)
