@@ -155,7 +155,7 @@ def check_encoding(encoding: str) -> None:
 
 def undecodable(file: File, encoding: str) -> CocoError:
     return CocoError(
-        f"{file} is not {encoding} text. Save it as UTF-8, or choose its `encoding`, such as cp1252."
+        f"{file} is not {encoding} text. Save it as UTF-8, or choose its encoding, such as cp1252."
     )
 
 
