@@ -1,10 +1,11 @@
 from .comparing import side_by_side as side_by_side
-from .concordance import SAMPLE as SAMPLE
 from .concordance import as_written as as_written
+from .concordance import echoes as echoes
 from .concordance import evidence as evidence
 from .concordance import form_counts as form_counts
 from .concordance import highlight as highlight
 from .concordance import highlight_spans as highlight_spans
+from .concordance import sample_size as sample_size
 from .examples import completions as completions
 from .examples import example_sentence as example_sentence
 from .examples import example_words as example_words

@@ -75,8 +75,8 @@ def test_a_moses_prefix_picks_its_files_and_unchosen_editions_are_not_read(write
     ("files", "message"),
     [
         ({"eng.txt": "a\nb\nc\n", "spa.txt": "a\nb\n"}, r"eng.txt has 3 lines and .*spa.txt has 2"),
-        ({"eng.txt": "é\n".encode("cp1252")}, r"eng.txt is not utf-8.*`encoding`"),
-        ({"eng.txt": "a\n".encode("utf-16-le")}, r"eng.txt is not utf-8.*`encoding`"),
+        ({"eng.txt": "é\n".encode("cp1252")}, r"eng.txt is not utf-8.*encoding"),
+        ({"eng.txt": "a\n".encode("utf-16-le")}, r"eng.txt is not utf-8.*encoding"),
         ({"eng.txt": "a\rb\r"}, "CR alone"),
         ({"eng.txt.gz": gzip.compress(b"a\n" * 99)[:-9]}, "Could not read .*eng.txt.gz"),
         ({"eng.txt": "a\n", "spa.txt": "40001001\tb\n"}, "eng.txt has no sentence IDs"),
