@@ -69,7 +69,7 @@ function create(parent) {
     clearTimeout(timer);
     timer = setTimeout(() => {
       map.sent.push(written(map.goal ?? map.view));
-      map.send({ zoom: map.sent.at(-1), ...change });
+      map.send(map.data.provisional ? change : { zoom: map.sent.at(-1), ...change });
     }, wait);
   }
   function moved() {
@@ -207,7 +207,7 @@ function create(parent) {
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const map = parentElement.querySelector("canvas")?.map ?? create(parentElement);
-  const before = map.data;
+  const before = map.data?.provisional === data.provisional ? map.data : null;
   Object.assign(map, { data, picked: data.picked, send: (change) => setTriggerValue("go", change) });
   if (before?.revision !== data.revision) load(map, data);
 

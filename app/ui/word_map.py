@@ -34,17 +34,25 @@ def selection(meanings: int) -> list[int]:
     return [meaning for meaning in range(meanings) if bits >> meaning & 1]
 
 
-def word_map(layout: pd.DataFrame, words: pd.DataFrame, mark: Mark, revision: object) -> None:
-    """Draw `layout`, labelled from `words`: meanings × editions, with the visitor's own edition first."""
-    points = layout[layout.edition == layout.edition.iloc[0]]
-    own = layout[layout.edition == words.columns[0]].set_index("meaning").reindex(points.meaning)
+def word_map(
+    points: pd.DataFrame, words: pd.DataFrame, mark: Mark, revision: object, provisional: bool
+) -> None:
+    """Draw `points`, a layout of one edition. `words` is meanings × editions, the visitor's own first.
+
+    A `provisional` layout is soon to be replaced, so the address keeps no zoom for it.
+    """
+    own = dict(zip(points.word, words.iloc[:, 0].fillna(points.word), strict=True))
     levels = []
     for level in ("region", "district"):
         numbers, names = pd.factorize(points[level])
-        translated = own[level].where(own[level] != "").groupby(numbers).first()
-        levels.append({"of": numbers.tolist(), "names": translated.fillna(pd.Series(names)).tolist()})
+        translated = [
+            list(dict.fromkeys(own.get(word, word) for word in name.split(" · "))) for name in names
+        ]
+        levels.append({"of": numbers.tolist(), "names": translated})
+    zoom = address.recall("zoom")
     data = {
-        "revision": str(hash(repr(revision))),
+        "revision": str(hash(repr((revision, provisional, list(words))))),
+        "provisional": provisional,
         "places": points.filter(["x", "y", "z"]).astype(float).round(3).to_numpy().tolist(),
         "counts": points["count"].tolist(),
         "levels": levels,
@@ -53,7 +61,7 @@ def word_map(layout: pd.DataFrame, words: pd.DataFrame, mark: Mark, revision: ob
         "words": words.fillna("").to_numpy().tolist(),
         "mark": mark._asdict() | {"near": mark.near.meaning.tolist(), "itself": bool(mark.near.itself.any())},
         "picked": selection(len(points)),
-        "zoom": address.recall("zoom"),
+        "zoom": "" if provisional else zoom,
         "palette": PALETTE,
     }
     mount = st.components.v2.component("word_map", js=_SCRIPT, isolate_styles=False)

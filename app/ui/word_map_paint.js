@@ -82,16 +82,19 @@ function paint(map, pen) {
   const small = width < 500;
   if (view.zoom < TRANSLATIONS) {
     const level = view.zoom < DISTRICTS ? 0 : 1;
-    for (const group of map.groups[level]) {
+    // Each gets its whole name if that fits, and failing that its first word.
+    const named = new Set();
+    for (const [group, words] of [small ? 1 + level : 3, 1].flatMap((words) => map.groups[level].map((group) => [group, words]))) {
       const [x, y] = project(group.centre);
-      const lines = group.name.split(" · ").slice(0, small ? 2 - (level === 0) : 3);
-      const text = level || small ? lines : [lines[0], lines.slice(1).join(" · ")].filter(Boolean);
+      if (named.has(group) || x < 0 || x > width) continue;
+      const text = [group.name[0], group.name.slice(1, words).join(" · ")].filter(Boolean);
       const size = small ? 13 : level ? 14 : 15;
       font(size, 700);
       const w = Math.max(widest(text.slice(0, 1)), (font(size - 2.5, 600), widest(text.slice(1))));
       const h = text.length * size;
-      const box = [0, 12, -12, 24].reduce((found, shift) => found ?? claim(Math.max(w / 2 + 2, Math.min(x, width - w / 2 - 2)), y + shift, w, h, 3), null);
-      if (!box || x < 0 || x > width) continue;
+      const box = [0, 12, -12, 24, -24].reduce((found, shift) => found ?? claim(Math.max(w / 2 + 2, Math.min(x, width - w / 2 - 2)), y + shift, w, h, 3), null);
+      if (!box) continue;
+      named.add(group);
       map.targets.push({ ...box, group });
       const fill = `color-mix(in srgb, ${colour(group.members[0])} 55%, ${ink})`;
       text.forEach((line, row) => (font(row ? size - 2.5 : size, row ? 600 : 700), write(line, box.left + w / 2, box.top + size * (row + 0.5), fill)));

@@ -3,11 +3,12 @@ import streamlit as st
 
 import ui
 from coco import Space, default_edition, explore, language_name
-from coco.explore.maps import nearest_on_map
 from ui import tag
 from ui.word_map import Mark, selection, word_map
 
 LISTED = 150
+DEFAULTS: dict = {"size": 2500, "method": "umap", "dimensions": 2, "neighbours": 15, "min_dist": 0.3}
+LISTS = {"near": "Nearest", "words": "Translations"}
 EXAMPLES = ["water", "king", "love", "ship", "mother"]
 
 
@@ -43,12 +44,24 @@ columns = st.columns([3, 3, 3, 1.6], vertical_alignment="bottom")
 with columns[3], st.popover("Layout", icon=":material/tune:", width="stretch"):
     method = ui.choice("Projection", {"umap": "UMAP", "pca": "PCA"}, "projection")
     dimensions = int(ui.choice("Dimensions", {"2": "2-D", "3": "3-D"}, "dimensions"))
-    size = ui.number("Meanings", "size", 1, 50_000, 2500, step=500)
+    size = ui.number("Meanings", "size", 1, 50_000, DEFAULTS["size"], step=500)
     neighbours = ui.number(
-        "UMAP neighbours", "neighbours", 2, 200, 15, step=5, help="More shows broader structure."
+        "UMAP neighbours",
+        "neighbours",
+        2,
+        200,
+        DEFAULTS["neighbours"],
+        step=5,
+        help="More shows broader structure.",
     )
     min_dist = ui.number(
-        "UMAP minimum distance", "min_dist", 0.0, 1.0, 0.3, step=0.1, help="Less packs tighter."
+        "UMAP minimum distance",
+        "min_dist",
+        0.0,
+        1.0,
+        DEFAULTS["min_dist"],
+        step=0.1,
+        help="Less packs tighter.",
     )
 word, source = ui.word_query(space, EXAMPLES, columns, offer=False)
 with columns[2]:
@@ -62,30 +75,38 @@ first = default_edition(space.editions)
 shown = list(dict.fromkeys([source, *editions]))
 settings = {"size": size, "method": method, "dimensions": dimensions}
 settings |= {"neighbours": neighbours, "min_dist": round(min_dist, 3)}
-drawing, listing = st.columns([3.2, 1], gap="medium")
+changed = {name: value for name, value in settings.items() if value != DEFAULTS[name]}
 everyone = [first, *sorted(set(shown) - {first})]
-with listing:
-    layout = ui.computed(ui.current(), "Translating", explore.word_map, editions=everyone, **settings)
-if layout is None:  # the dots, in two editions, are quick
-    layout = ui.ask(explore.word_map, [first, source], *settings.values())
+
+# UMAP and the dots' translations are two background jobs. Until they end, PCA in two editions stands in.
+with st.container(key="map-jobs"):
+    points = None
+    if method == "umap":
+        title = "Computing UMAP; PCA is shown meanwhile"
+        points = ui.computed(ui.current(), title, explore.word_map, editions=[first], **changed)
+    title = "Translating the dots"
+    layout = ui.computed(ui.current(), title, explore.word_map, editions=everyone, size=size, method="pca")
+provisional = method == "umap" and points is None
+if points is None:
+    points = ui.ask(explore.word_map, [first], size, "pca", dimensions)
+if layout is None:
+    layout = ui.ask(explore.word_map, [first, source], size, "pca")
 words = layout.pivot(index="meaning", columns="edition", values="word")
 words = words[[edition for edition in dict.fromkeys([*shown, first]) if edition in words]]
 ui.reset_with((ui.current(), settings), "zoom", "picked")
 ui.reset_with((word, source), "picked")
 
-near = nearest_on_map(space, layout, word, source)
+near = explore.nearest_on_map(space, layout, word, source)
 translations = ui.ask(Space.translate, word, source, editions, 1).query("word != ''")
+drawing, listing = st.columns([3.2, 1], gap="medium")
 with drawing:
     labels = [(language_name(row.edition), row.word) for row in translations.itertuples()]
     asked = [word] != explore.example_words(space, source, EXAMPLES)[:1]
-    word_map(layout, words, Mark(word, near, labels, asked), (ui.current(), settings, list(words)))
+    word_map(points, words, Mark(word, near, labels, asked), (ui.current(), settings), provisional)
 with listing:
     if picked := selection(len(words)):
         meaning_list(f"{ui.plural(len(picked), 'meaning')} selected", picked)
-    elif (
-        ui.choice("List", {"near": "Nearest", "words": "Translations"}, "list", label_visibility="collapsed")
-        == "near"
-    ):
+    elif ui.choice("List", LISTS, "list", label_visibility="collapsed") == "near":
         meaning_list(f"Nearest to “{word}”", near.meaning[~near.itself].tolist())
     else:
         translation_list(translations)

@@ -1,19 +1,18 @@
 import streamlit as st
 
 import ui
-from coco import CocoError, Space
-from coco.explore.concordance import echoes
-from coco.explore.examples import example_sentence
+from coco import CocoError, Space, explore
+from coco.explore.matches import matching_words
 from ui import tag
 from ui.address import suggest
-from ui.sentences import reference, sentence
+from ui.sentences import marked, reference
 
 RESULTS, EDITIONS = 8, 20
 
 ui.header(
     "Search",
-    "Write a sentence in your own words, and Coco finds the sentences nearest in meaning in other languages."
-    " The words that match yours are highlighted, and your own edition's text follows in grey.",
+    "Write a sentence in your own words, and Coco finds those nearest in meaning in other languages."
+    " Words like yours are highlighted.",
 )
 space = ui.space()
 columns = st.columns([5, 2.5, 2.5])
@@ -22,7 +21,7 @@ with columns[1]:
 with columns[2]:
     editions = ui.editions_picker(space, "Search in", skip=source, all_up_to=4, few=4)
 with columns[0]:
-    suggest("text", example_sentence(space, source))
+    suggest("text", explore.example_sentence(space, source))
     text = ui.text_box("Sentence", "text", max_chars=2000, icon=":material/search:")
 if not text.strip():
     raise CocoError("Type a sentence, or a few words.")
@@ -31,27 +30,19 @@ found = ui.ask(Space.search, text, source, editions, RESULTS)
 if guessed := found.guessed.max():
     ui.notice(f"The text does not have “{guessed}”, which Coco read by spelling alone.")
 if read_as := found.read_as.max():
-    ui.notice(f"The text lacks some of your words, so Coco used their nearest meanings. {read_as}.")
+    ui.notice(f"Words that the text lacks were read as their nearest meanings ({read_as}).")
 results = []
 ranked = found.sort_values("score", ascending=False, kind="stable")
-for sentence_id, hits in list(ranked.groupby("id", sort=False))[:RESULTS]:
+for sentence, hits in list(ranked.groupby("id", sort=False))[:RESULTS]:
     lines = []
-    for hit in hits[:EDITIONS].itertuples():
-        marks = {"hit": echoes(space, f"{text} {read_as}", source, hit.text, hit.edition)}
-        lines.append(
-            tag(
-                "div",
-                "item",
-                ui.edition_tag(hit.edition),
-                sentence(space.corpus, hit.edition, hit.text, marks),
-            )
-        )
-    if own := space.corpus.text(source, sentence_id):
-        lines.append(
-            tag("div", "item", ui.edition_tag(source), sentence(space.corpus, source, own, {}, "source"))
-        )
+    for edition, spans in ui.ask(
+        matching_words, text, source, sentence, hits.edition[:EDITIONS].tolist()
+    ).items():
+        if own := space.corpus.text(edition, sentence):
+            line = marked(space.corpus, edition, own, {"hit": spans}, "source" if edition == source else "")
+            lines.append(tag("div", "item", ui.edition_tag(edition), line))
     score = tag("span", "small quiet", f"likeness {hits.score.iloc[0]:.2f}")
-    results.append(tag("div", "pair", tag("div", "row", reference(sentence_id), score), *lines))
+    results.append(tag("div", "pair", tag("div", "row", reference(sentence), score), *lines))
 ui.show(tag("div", "results", *results))
 if len(editions) > EDITIONS:
     st.caption(f"Each sentence is shown in {EDITIONS} editions, and the download has them all.")

@@ -1,5 +1,6 @@
 """The word map: a point for each meaning, with its words in every edition."""
 
+import warnings
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from coco.lexicon.occurrences import spread as evenly
 from coco.lexicon.written import written
 from coco.plumbing.errors import CocoError, require_at_least
 from coco.plumbing.parallel import thread_map
+from coco.plumbing.progress import track
 from coco.space.linear import pca
 from coco.space.meaning import meaning_of, meaning_rows, meaning_vectors
 from coco.space.space import Space
@@ -105,15 +107,38 @@ def _points(
     vectors = meaning_vectors(space, source).vectors(rows)
     with threadpool_limits(1, "blas"):  # so that rounding, which UMAP magnifies, is the same on any cores
         if method == "umap" and len(vectors) >= _FEWEST_FOR_UMAP:
-            from coco.explore.umap_layout import umap
-
             places = pca(
-                umap(vectors, dimensions, min(neighbours, len(vectors) - 1), min_dist, seed), dimensions
+                _umap(vectors, dimensions, min(neighbours, len(vectors) - 1), min_dist, seed), dimensions
             )
         else:
             places = pca(vectors, dimensions)
         counts = [min(round(len(vectors) ** 0.5 / 1.5), 40), max(len(vectors) // 18, 1)]
         return _Points(lexemes, vectors, places, regions(places, vectors, [counts[0], max(counts)]))
+
+
+def _umap(vectors: np.ndarray, dimensions: int, neighbours: int, min_dist: float, seed: int) -> np.ndarray:
+    # An exact search takes less time than compiling umap's approximate one would.
+    indices, distances = [], []
+    for start in track(range(0, len(vectors), 1000), "Finding neighbours"):
+        cosines = vectors[start : start + 1000] @ vectors.T
+        np.fill_diagonal(cosines[:, start:], 2)  # each word is its own nearest
+        indices.append(top(cosines, neighbours))
+        distances.append(np.maximum(1 - np.take_along_axis(cosines, indices[-1], 1), 0))
+    for _ in track([None], "Loading UMAP, which compiles itself"):
+        from umap import UMAP
+    with warnings.catch_warnings(action="ignore"):
+        model = UMAP(
+            n_neighbors=neighbours,
+            n_components=dimensions,
+            min_dist=min_dist,
+            n_epochs=300,
+            init=10 * unit(pca(vectors, dimensions).T).T * np.sqrt(len(vectors)) / 3,
+            precomputed_knn=(np.concatenate(indices), np.concatenate(distances)),
+            random_state=seed,
+            compatibility_layout=False,
+        )
+        (places,) = (model.fit_transform(vectors) for _ in track([None], "Laying out the map"))
+    return places
 
 
 @lru_cache(maxsize=64)

@@ -77,9 +77,10 @@ def _query_vector(space: Trained, text: str, source: str) -> np.ndarray:
     asked = Counter(part.tokenizer(text))
     for (token, count), row in zip(asked.items(), vectors.find(list(asked)), strict=True):
         near = nearest_meanings(space, token, source) if row < 0 or vectors.counts[row] < _SELDOM else {}
-        words = dict.fromkeys([token, *near] if row >= 0 or not near else near)
+        words = ({token: 1.0} if row >= 0 or not near else {}) | near
+        shares = np.array(list(words.values())) ** 3
         tokens += words
-        counts += [count / len(words)] * len(words)
+        counts += (count * (shares / shares.sum()) ** 1.5).tolist()  # the regression takes roots of counts
     return embed_bags(*bags_of([tokens], counts), part, space.word_vectors(source))
 
 

@@ -70,6 +70,9 @@ class Duals(NamedTuple):
         first, second = np.hsplit(levels, 2)
         return cls(rows.astype(np.int32), first << 4 | second, scales)
 
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        return dict(zip(_DUALS, self, strict=True))
+
     def levels(self, dimensions: int) -> np.ndarray:
         """The coefficients over `scales`, in int8."""
         if self.codes.dtype == np.int8:
@@ -99,7 +102,7 @@ class WordVectors:
     def to_arrays(self) -> dict[str, np.ndarray]:
         """All but the vocabulary, counts and weights, by the names under which they are saved."""
         if self.duals:  # the directions follow from the links, and are saved with them
-            return {"centres": self.centre, **dict(zip(_DUALS, self.duals, strict=True))}
+            return self.duals.to_arrays() | {"centres": self.centre}
         codes = self.rows.codes if isinstance(self.rows, Codes) else encode(self.vectors())
         return {"vectors": codes, "centres": self.centre}
 

@@ -41,7 +41,7 @@ def test_back_returns_to_the_zoom_and_the_selection(page, go, dimensions):
 
 
 def test_a_click_on_a_dot_asks_about_its_word(page, go):
-    go(f"map?word={WORD}&zoom=1_0_0_0_0_0")
+    go(f"map?projection=pca&word={WORD}&zoom=1_0_0_0_0_0")
     canvas = page.locator(".word-map canvas")
     page.wait_for_function("document.querySelector('.word-map canvas')?.map.targets?.length")
     label = canvas.evaluate("canvas => canvas.map.targets.find((target) => target.meaning >= 0)")
@@ -51,10 +51,18 @@ def test_a_click_on_a_dot_asks_about_its_word(page, go):
 
 
 def test_changing_the_view_leaves_the_layout_settings_alone(page, go):
-    go(f"map?word={WORD}&zoom=2_0_0_0_0_0")
+    go(f"map?projection=pca&word={WORD}&zoom=2_0_0_0_0_0")
     for name, part in (("Neighbourhood", "zoom=4_"), ("Whole space", "zoom=1_")):
         page.get_by_role("button", name=name).click()
         page.wait_for_url(re.compile(part))
     page.get_by_role("button", name="Layout").click()
     expect(page.get_by_label("Meanings", exact=True)).to_have_value("2500")
     assert "size=" not in page.url
+
+
+def test_umap_replaces_pca_and_is_kept(page, go):
+    go("map")
+    expect(page.get_by_text("PCA is shown meanwhile")).to_be_visible()
+    expect(page.locator(".job")).to_have_count(0, timeout=400_000)
+    go("map")
+    assert page.locator(".word-map canvas").evaluate("canvas => canvas.map.data.provisional") is False

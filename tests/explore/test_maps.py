@@ -6,15 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from planted_fields import field_texts
 from sklearn.decomposition import PCA
-from sklearn.manifold import trustworthiness
 
 import coco
 import planted
 from backend import lesson
 from coco.explore import figures, maps
-from coco.explore.umap_layout import umap
+from coco.explore.matches import matching_words
 from coco.space.linear import pca
-from coco.space.vectors import unit
 from planted import spell
 
 
@@ -30,7 +28,7 @@ def fields():
 
 @pytest.mark.parametrize("dimensions", [2, 3])
 def test_each_field_has_regions_of_its_own_named_in_every_edition(fields, dimensions):
-    layout = maps.word_map(fields, neighbours=8, dimensions=dimensions)
+    layout = maps.word_map(fields, method="pca", dimensions=dimensions)
     for edition, rows in layout.groupby("edition"):
         field = {spell(n, edition): n // 12 for n in range(72)}
         assert sorted(rows.word) == sorted(field)
@@ -66,12 +64,14 @@ def test_a_map_of_a_few_words_is_a_simple_layout(space, size, dimensions):
     assert len(figures.word_map_figure(layout, "eng").data[0].x) == size
 
 
-def test_umap_keeps_neighbours_that_pca_loses_and_a_seed_repeats():
-    rng = np.random.default_rng(0)
-    vectors = unit(rng.normal(size=(30, 40)).repeat(10, axis=0) + 0.6 * rng.normal(size=(300, 40)))
-    points = umap(vectors, 2, 10, 0.3, 0)
-    assert trustworthiness(vectors, points) > 0.98 > trustworthiness(vectors, pca(vectors))
-    assert np.array_equal(points, umap(vectors, 2, 10, 0.3, 0))
+def test_a_search_marks_the_words_that_answer_to_the_query(space):
+    tokens = space.corpus.tokens("eng", "7")
+    rarest = max(tokens, key=space.words("eng").index)
+    spans = matching_words(space, rarest, "eng", "7", ["deu"])
+    assert rarest in {tokens[start] for start, _ in spans["eng"]}
+    marked = {space.corpus.tokens("deu", "7")[start] for start, _ in spans["deu"]}
+    assert space.translate(rarest, "eng", "deu").word[0] in marked
+    assert len(marked) < len(set(tokens)) / 2
 
 
 @given(st.integers(0, 1000))

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from scipy.sparse import random_array
 
 import coco
+from coco.methods.consensus.method import sentence_space
 from coco.methods.consensus.ridge import Kernel, principal_sentences, ridge
 from coco.plumbing.sparse import multiply
 from coco.space.spelling import Spelling
@@ -46,6 +47,13 @@ def test_it_is_the_default_and_finds_the_planted_answers(space):
     assert space.method == "consensus"
     assert accuracy(space) == 1
     assert retrieval(space, "deu") > 0.98
+
+
+def test_a_sentence_space_is_the_same_space_with_its_links_put_off(space):
+    lazy = sentence_space(space.corpus, 0)
+    assert np.allclose(lazy.embed(TEXTS["deu"], "deu"), space.embed(TEXTS["deu"], "deu"), atol=0.02)
+    assert not lazy.derived.has("links", "deu")
+    assert accuracy(lazy) == 1
 
 
 def test_two_editions_without_english_will_do():

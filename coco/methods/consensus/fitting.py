@@ -33,10 +33,10 @@ _RIDGE_STEPS = 5
 class Recipe:
     """The settings that a space remembers, so that a later edition is fitted as the first ones were."""
 
-    dimensions: int
-    penalty: float
-    context: float
-    seed: int
+    dimensions: int = 512
+    penalty: float = 1.0
+    context: float = 0.5
+    seed: int = 0
 
 
 def sentence_kernel(part: Edition, rows: np.ndarray) -> Kernel:
@@ -65,7 +65,7 @@ def fit_editions(
     fit = partial(_fit, recipe, targets, _pivots_alone(links))
     jobs = [(name, links.corpus[name]) for name in names]
     fitted = each_once(folder, "fits", lambda done: spread_map(fit, jobs[done:], "Fitting editions"))
-    return {name: _unpack(name, arrays, links, recipe) for name, arrays in zip(names, fitted, strict=True)}
+    return {name: unpack(name, arrays, links, recipe) for name, arrays in zip(names, fitted, strict=True)}
 
 
 def _pivots_alone(links: Links) -> Links:
@@ -75,27 +75,29 @@ def _pivots_alone(links: Links) -> Links:
     return Links(Corpus(links.corpus.ids, {name: links.corpus[name] for name in links.pivots}), derived)
 
 
+def regression_arrays(part: Edition, recipe: Recipe, targets: Targets) -> dict[str, np.ndarray]:
+    """The edition's ridge regression to `targets`, and the centre and word weights that follow from it."""
+    present = np.flatnonzero(part.lengths[targets.rows])
+    kernel = sentence_kernel(part, targets.rows[present])
+    solution = ridge(kernel, unit(targets.codes[present]), recipe.penalty, _RIDGE_STEPS)
+    words = softened(np.hstack([kernel.words(tile) for tile in tiles(solution)]))
+    centre = unit(multiply(kernel.bags, words)).sum(axis=0) / np.float32(len(present) + 2)
+    duals = Duals.of(targets.rows[present], solution * kernel.scales[:, None])
+    return duals.to_arrays() | {"centres": centre, "weights": np.linalg.norm(words, axis=1)}
+
+
 def _fit(recipe: Recipe, targets: Targets, pivots: Links, job: tuple[str, Edition]) -> Arrays:
     """All that is learnt about an edition, as flat arrays that a checkpoint can hold."""
     name, part = job
     links = Links(Corpus(pivots.corpus.ids, {**pivots.corpus.parts, name: part}), pivots.derived.copy())
-    mixtures = link_mixtures(links, name, asdict(recipe))
+    link_mixtures(links, name, asdict(recipe))
     meaning_mixtures(links, name)
-
-    present = np.flatnonzero(part.lengths[targets.rows])
-    kernel = sentence_kernel(part, targets.rows[present])
-    solution = ridge(kernel, unit(targets.codes[present]), recipe.penalty, _RIDGE_STEPS)
-    contexts = softened(np.hstack([kernel.words(tile) for tile in tiles(solution)]))
-    centre = unit(multiply(kernel.bags, contexts)).sum(axis=0) / np.float32(len(present) + 2)
-    duals = Duals.of(targets.rows[present], solution * kernel.scales[:, None])
-    weights = np.linalg.norm(contexts, axis=1)
-    vectors = WordVectors(part.vocabulary, part.counts, weights, lambda: mixtures, centre, duals)
     sets = links.derived.of(name)
     derived = {f"{kind}/{key}": array for kind, arrays in sets.items() for key, array in arrays.items()}
-    return vectors.to_arrays() | {"weights": weights} | derived
+    return regression_arrays(part, recipe, targets) | derived
 
 
-def _unpack(name: str, arrays: Arrays, links: Links, recipe: Recipe) -> WordVectors:
+def unpack(name: str, arrays: Arrays, links: Links, recipe: Recipe) -> WordVectors:
     """The word vectors that `_fit` found. Its links, lexemes and meanings go into `links.derived`."""
     sets: dict[str, dict[str, np.ndarray]] = {}
     for path, array in arrays.items():

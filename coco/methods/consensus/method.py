@@ -12,6 +12,7 @@ import numpy as np
 from coco.alignment.links import Links
 from coco.alignment.pivots import choose_pivots
 from coco.corpus.corpus import Corpus, Note
+from coco.corpus.edition import Edition
 from coco.corpus.languages import english, language_of
 from coco.methods.checkpoints import stages
 from coco.methods.common import say
@@ -19,8 +20,10 @@ from coco.methods.consensus.fitting import (
     Recipe,
     fit_editions,
     prepare_pivots,
+    regression_arrays,
     require_overlap,
     sentence_kernel,
+    unpack,
 )
 from coco.methods.consensus.ridge import principal_sentences
 from coco.methods.consensus.teaching import Lesson, read_lesson, teach_sentences, teach_words
@@ -35,6 +38,7 @@ from coco.space.targets import Targets
 from coco.space.vectors import encode
 
 _MOST_DIMENSIONS = 2048
+_PANEL = 20
 _SUBSPACE_ROUNDS = 3
 
 
@@ -42,10 +46,10 @@ def consensus(
     corpus: Corpus,
     *,
     seed: int = 0,
-    dimensions: int = 512,
-    pivots: int = 20,
-    penalty: float = 1.0,
-    context: float = 0.5,
+    dimensions: int = Recipe.dimensions,
+    pivots: int = _PANEL,
+    penalty: float = Recipe.penalty,
+    context: float = Recipe.context,
     teacher: Any = None,
 ) -> Space:
     """Learn a consensus space, whose sentence vectors come from a panel of up to `pivots` editions.
@@ -60,11 +64,7 @@ def consensus(
     if dimensions > _MOST_DIMENSIONS:
         raise CocoError(f"dimensions must be at most {_MOST_DIMENSIONS:,}, not {dimensions:,}.")
     recipe = Recipe(dimensions, penalty, context, seed)
-    panel = {name: corpus.parts[name] for name in _choose_panel(corpus, pivots)}
-    require_overlap(corpus.parts, panel)
-    rows = np.flatnonzero(sum(part.lengths > 0 for part in panel.values()))
-    if len(rows) > REGRESSION_SENTENCES:
-        rows = np.sort(np.random.default_rng(seed).choice(rows, REGRESSION_SENTENCES, replace=False))
+    panel, rows = _panel_and_rows(corpus, pivots, seed)
     if isinstance(teacher, str) and teacher == "auto":
         corpus, lesson = _minilm_if_possible(corpus, rows)
         teacher = "minilm"
@@ -75,9 +75,7 @@ def consensus(
 
     links = Links(corpus, Derived(folder))
     prepare_pivots(links, recipe)
-    kernels = list(thread_map(partial(sentence_kernel, rows=rows), panel.values(), "Reading spellings"))
-    sentences = principal_sentences(kernels, dimensions, _SUBSPACE_ROUNDS, seed)
-    del kernels
+    sentences = _sentences(panel, rows, recipe)
     settings = asdict(recipe) | {"pivots": list(panel)}
     if lesson:
         teach_words(lesson, links).keep_in(links.derived)
@@ -86,6 +84,33 @@ def consensus(
     targets = Targets(rows, encode(sentences))
     by_edition = fit_editions(corpus.editions, recipe, targets, links, folder)
     return Space(corpus, by_edition, settings=settings, targets=targets, derived=links.derived)
+
+
+def sentence_space(corpus: Corpus, seed: int) -> Space:
+    """The default space, for a caller that only embeds texts. Words are linked when first asked about."""
+    recipe, links = Recipe(seed=seed), Links(corpus)
+    panel, rows = _panel_and_rows(corpus, _PANEL, seed)
+    targets = Targets(rows, encode(_sentences(panel, rows, recipe)))
+    fit = partial(regression_arrays, recipe=recipe, targets=targets)
+    fitted = zip(corpus.editions, thread_map(fit, corpus.parts.values(), "Fitting editions"), strict=True)
+    by_edition = {name: unpack(name, arrays, links, recipe) for name, arrays in fitted}
+    settings = asdict(recipe) | {"pivots": list(panel)}
+    return Space(corpus, by_edition, "consensus", settings, targets, derived=links.derived)
+
+
+def _panel_and_rows(corpus: Corpus, count: int, seed: int) -> tuple[dict[str, Edition], np.ndarray]:
+    """The panel, and the sentences that get a target."""
+    panel = {name: corpus.parts[name] for name in _choose_panel(corpus, count)}
+    require_overlap(corpus.parts, panel)
+    rows = np.flatnonzero(sum(part.lengths > 0 for part in panel.values()))
+    if len(rows) > REGRESSION_SENTENCES:
+        rows = np.sort(np.random.default_rng(seed).choice(rows, REGRESSION_SENTENCES, replace=False))
+    return panel, rows
+
+
+def _sentences(panel: dict[str, Edition], rows: np.ndarray, recipe: Recipe) -> np.ndarray:
+    kernels = list(thread_map(partial(sentence_kernel, rows=rows), panel.values(), "Reading spellings"))
+    return principal_sentences(kernels, recipe.dimensions, _SUBSPACE_ROUNDS, recipe.seed)
 
 
 def _minilm_if_possible(corpus: Corpus, rows: np.ndarray) -> tuple[Corpus, Lesson | None]:
