@@ -20,6 +20,7 @@ from .maps import language_likeness as language_likeness
 from .maps import language_map as language_map
 from .maps import nearest_on_map as nearest_on_map
 from .maps import word_map as word_map
+from .matches import matching_words as matching_words
 from .meanings import mergers as mergers
 from .meanings import splits as splits
 from .names import edition_label as edition_label
