@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -73,7 +73,7 @@ def _numerals(links: Links, edition: str) -> np.ndarray:
 KINDS = {"name": name_lexemes, "number": number_lexemes}
 
 
-@cache
+@lru_cache(10_000)
 def _spelled(edition: str, number: int) -> str:
     from icu4py.messageformat import MessageFormat
 
@@ -111,7 +111,8 @@ def swaps(links: Links, edition: str, supports: Sequence[Support], kind: str) ->
     strange = _greatest(doubt, offsets)
     # A free translation often writes a name for a pronoun. The more often, the less one more says.
     freedom = np.log(max(np.count_nonzero(strange > 0.6) / np.count_nonzero(np.diff(offsets)) / _SELDOM, 1))
-    return Swaps(6 * strange + 6 * lacking / np.maximum(voices, 1) - 6.5 - freedom, doubt)
+    prior = -5.9 - freedom - 2 / np.sqrt(len(supports))  # one reference's word may be its own whim
+    return Swaps(6 * strange + 6 * lacking / np.maximum(voices, 1) + prior, doubt)
 
 
 def _greatest(values: np.ndarray, offsets: np.ndarray) -> np.ndarray:
@@ -128,7 +129,7 @@ def figures(text: str) -> dict[int, tuple[int, int]]:
 def strange_figures(links: Links, edition: str, references: Sequence[str]) -> dict[int, tuple[int, int]]:
     """By sentence: where it has a number in digits that no reference has, though most have another."""
     corpus, text = links.corpus, links.corpus[edition].text
-    rows = np.flatnonzero(pc.match_substring_regex(text, r"\p{Nd}").to_numpy(zero_copy_only=False)).tolist()
+    rows = _with_digits(corpus, edition)
     ours = {row: figures(text[row].as_py()) for row in rows}
     unmatched, votes = {row: dict(found) for row, found in ours.items()}, Counter[int]()
     for name in references if rows else ():
@@ -142,6 +143,24 @@ def strange_figures(links: Links, edition: str, references: Sequence[str]) -> di
             if theirs or numbers.any():
                 votes[row] += 1 if (theirs.keys() - ours[row].keys() if theirs else counted[row]) else -1
     return {row: min(found.values()) for row, found in unmatched.items() if found and votes[row] > 0}
+
+
+def settled_by_figures(corpus: Corpus, edition: str, references: Sequence[str]) -> list[int]:
+    """The sentences whose numbers need no links: they are in digits, or spell out a reference's digits."""
+    rows = set(_with_digits(corpus, edition))
+    for name in references:
+        for row in set(_with_digits(corpus, name)) - rows:
+            if all(
+                _spelled_in(corpus, edition, row, number)
+                for number in figures(corpus[name].text[row].as_py())
+            ):
+                rows.add(row)
+    return sorted(rows)
+
+
+def _with_digits(corpus: Corpus, edition: str) -> list[int]:
+    found = pc.match_substring_regex(corpus[edition].text, r"\p{Nd}")
+    return np.flatnonzero(found.to_numpy(zero_copy_only=False)).tolist()
 
 
 def _spelled_in(corpus: Corpus, edition: str, row: int, number: int) -> bool:

@@ -8,7 +8,7 @@ from coco.corpus.corpus import Corpus
 from coco.corpus.languages import default_edition, language_of
 from coco.corpus.verses import reference
 from coco.plumbing.errors import CocoError
-from coco.review import gaps
+from coco.review import gaps, names
 from coco.review.evidence import Evidence
 from coco.review.reasons import Reason, reason
 from coco.review.support import ranked_references, weakest_runs
@@ -89,6 +89,7 @@ def _table(evidence: Evidence) -> pd.DataFrame:
 def _verdicts(evidence: Evidence) -> tuple[np.ndarray, np.ndarray]:
     """Each sentence's likeliest problem, and the log odds of any; NaN where nothing can be compared."""
     odds = evidence.content | {kind: swaps.odds.copy() for kind, swaps in evidence.swaps.items()}
+    odds["number"][names.settled_by_figures(evidence.corpus, evidence.edition, evidence.references)] = -np.inf
     odds["number"][list(evidence.figures)] = 1 + np.log(len(evidence.references))
     judged = np.any([s.shared for s in evidence.supports], axis=0)
     scores = np.where(judged, np.logaddexp.reduce(list(odds.values())), np.nan)

@@ -90,8 +90,10 @@ def test_figures_are_compared_with_figures_and_with_words(space):
         draft[right].replace("seitsemän", "7"),
         draft[wrong].replace("seitsemän", "70"),
     )
-    found = space.review(bible.corpus_of(draft)).query("problem == 'number'")
+    table = space.review(bible.corpus_of(draft)).set_index("id")
+    found = table.query("problem == 'number'")
     assert found.detail.tolist() == ["It has “70” where eng has “seven”."]
+    assert table.problem[right] == ""
     assert figures("5,000 or 5 000, ٧ and 3.14").keys() == {5000, 7, 3, 14}
 
 
