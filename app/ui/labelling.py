@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -43,6 +44,8 @@ def text_column(file: Path, key: str) -> tuple[pd.DataFrame, str, str]:
 
 def training_form() -> None:
     space, (left, right) = ui.space(), st.columns([2, 3], gap="large")
+    task: Callable
+    arguments: dict[str, Any]
     with left:
         files = ui.upload("A table of texts and their labels", "labelled", TABLES, max_upload_size=UPLOAD)
         if files:

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from contextlib import suppress
 
 import pandas as pd
@@ -28,7 +29,7 @@ def answer(row: pd.Series, saved: Saved, source: str) -> ui.Html:
     return tag("div", "row", word, tag("span", "small quiet", f"{cosine:.2f}"), trip)
 
 
-def query(first: Saved, second: Saved, columns: list, shared: list[str]) -> tuple[str, str]:
+def query(first: Saved, second: Saved, columns: Sequence, shared: list[str]) -> tuple[str, str]:
     """The word, which the text of either space may have."""
     try:
         return ui.word_query(ui.space(first), EXAMPLES, columns, among=shared)
@@ -53,12 +54,11 @@ def on_a_word(first: Saved, second: Saved, shared: list[str]) -> None:
         editions = ui.editions_picker(ui.space(), "Into", skip=source, among=shared, all_up_to=40)
     for saved in pair:
         explain_absence(saved, word, source)
-    table = explore.side_by_side(*map(ui.space, pair), word, source, editions, (first.name, second.name))
+    table = explore.side_by_side(
+        ui.space(first), ui.space(second), word, source, editions, (first.name, second.name)
+    )
     abroad = table[table.edition.isin(evaluate.foreign(editions, source))]
-    trips = {
-        f"round trips through other languages come home in {saved.name}": abroad[f"success_{saved.name}"]
-        for saved in pair
-    }
+    trips = {f"trips abroad come home in {saved.name}": abroad[f"success_{saved.name}"] for saved in pair}
     agreeing = {"editions where they agree": table.agree}
     ui.tiles({caption: f"{hits.sum()} of {len(hits)}" for caption, hits in (agreeing | trips).items()})
     head = tag("div", "item head", tag("span", "", "Edition and translation"), title(first), title(second))

@@ -74,7 +74,8 @@ class TextClassifier(ClassifierMixin, _OnTexts):
         self.method, self.targets, self.settings, self.seed = method, targets, settings, seed
 
     def fit(self, X: Iterable[str], y: Any) -> Self:
-        texts, options = as_texts(X), {"method": self.method, "targets": self.targets, "seed": self.seed}
+        texts = as_texts(X)
+        options: dict[str, Any] = {"method": self.method, "targets": self.targets, "seed": self.seed}
         self.model_ = train_classifier(self.corpus, texts, y, self.source, **options, **self.settings or {})
         self.classes_, self.class_prior_ = self.model_.classes_, make_examples(texts, y).truth.mean(axis=0)
         return self

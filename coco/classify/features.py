@@ -41,7 +41,7 @@ def gram_hashes(words: Sequence[str], sizes: np.ndarray, ends: Sequence[str]) ->
     owners, hashes = [], []
     for size in _SYLLABIC_GRAM, _GRAM:
         chosen = np.flatnonzero(sizes == size)
-        found = ngrams([words[row] for row in chosen], range(size, size + 1), ends)
+        found = ngrams([words[row] for row in chosen.tolist()], range(size, size + 1), ends)
         owners.append(chosen[found[0]])
         hashes.append(found[1])
     order = np.argsort(np.concatenate(owners), kind="stable")

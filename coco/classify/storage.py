@@ -59,10 +59,10 @@ def _write(model: Classifier, writer: Writer) -> Manifest:
     manifest |= {"classes": model.classes_.tolist(), "bias": model.bias.tolist()}
     manifest["trials"] = model.trials.to_dict("list")
     manifest["held_out"], scorer = model.held_out, model.scorer
-    for part in [scorer.bags, scorer.vectors] if isinstance(scorer, SumScorer) else [scorer]:
+    for part in (scorer.bags, scorer.vectors) if isinstance(scorer, SumScorer) else (scorer,):
         if isinstance(part, SpaceScorer):
             manifest |= {"space": write_space(part.space, writer), "weights": part.weights.tolist()}
-        else:
+        elif isinstance(part, BagScorer):
             manifest["editions"] = [_write_bag(part, name, writer) for name in part.editions]
     return manifest
 

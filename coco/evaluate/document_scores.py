@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from coco.classify.examples import label_lists
@@ -135,7 +136,7 @@ def _test_regression(
 ) -> dict[str, Any]:
     def predict(texts: list[str]) -> list[list[Any] | None]:
         vectors = space.embed(texts, edition)
-        found = zip(regression.predict(vectors).tolist(), vectors.any(axis=1), strict=True)
+        found = zip(regression.predict(vectors).tolist(), map(np.any, vectors), strict=True)
         return [[label] if known else None for label, known in found]
 
     return _score(predict, False, corpus, labels, split, edition)
