@@ -82,8 +82,9 @@ def train_demo(scratch: Path, source: str) -> dict[str, Any]:
     space = coco.train(_corpus(scratch, source, {}), teacher="auto", output=scratch / "space")
     missing = [note.detail for note in space.corpus.notes if note.problem == "no teacher"]
     space.close()
-    shelve(scratch / "space", f"{Path(source).name}-consensus")
-    return {"message": " ".join(["The demo space is ready.", *missing]) if missing else ""}
+    name = shelve(scratch / "space", f"{Path(source).name}-consensus")
+    message = " ".join(["The demo space is ready.", *missing]) if missing else ""
+    return {"message": message, "go": {"page": "translate", "space": name}}
 
 
 def extend_space(

@@ -62,17 +62,25 @@ def read(page: str) -> None:
         st.session_state["_written"] = {}
         st.switch_page(f"views/{target}.py")
     place = page, _view().get("space")
-    st.session_state.update(_used={}, _moved=st.session_state.get("_place") != place, _place=place)
+    if st.session_state.get("_place") != place:
+        st.session_state["_shown"] = {}  # on another page or space, widgets start afresh
+    st.session_state.update(_used={}, _drawn={}, _place=place)
 
 
-def moved() -> bool:
-    """Whether this run is the first on this page and space, where widgets start afresh."""
-    return st.session_state["_moved"]
+def is_shown(widget: str, value: object) -> bool:
+    """Whether the browser has `value` in this widget. An interrupted run may have sent it nothing."""
+    st.session_state["_drawn"][widget] = value
+    return widget in st.session_state["_shown"] and st.session_state["_shown"][widget] == value
+
+
+def entered(widget: str) -> None:
+    """Note that the visitor has changed a widget, so that its value is not sent back over further typing."""
+    st.session_state["_shown"][widget] = st.session_state[widget]
 
 
 def write() -> None:
     used = {key: _view()[key] for key in st.session_state["_used"] if key in _view()}
     address = {key: value for key, value in used.items() if len(value) <= LONGEST}
-    st.session_state.update(_written=address, _fresh=set())
+    st.session_state.update(_written=address, _fresh=set(), _shown=st.session_state["_drawn"])
     if address != st.query_params.to_dict():
         st.query_params.from_dict(address)

@@ -18,9 +18,14 @@ GROUPED = 40  # editions; more are listed by family
 def _bound(key: str, value: Any, write: Callable[[Any], str] = str) -> dict[str, Any]:
     """Arguments for a widget that shows `value` and stores its changes in the view."""
     name = f"view-{key}"
-    if address.moved() or st.session_state.get(name) != value:
+    if not address.is_shown(name, value) or st.session_state.get(name) != value:
         st.session_state[name] = value
-    return {"key": name, "on_change": lambda: address.remember({key: write(st.session_state[name])})}
+
+    def changed() -> None:
+        address.remember({key: write(st.session_state[name])})
+        address.entered(name)
+
+    return {"key": name, "on_change": changed}
 
 
 def text_box(label: str, key: str, default: str = "", lines: int = 1, **options: Any) -> str:

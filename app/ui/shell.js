@@ -21,8 +21,19 @@ function closeSidebar(event) {
   setTimeout(() => document.querySelector('[data-collapsed="false"] [data-testid="stSidebarCollapseButton"] button')?.click());
 }
 
+// Streamlit writes three history entries for one change of page, two with no query, and one for each zoom.
+// Each takes the place of the one before, so that one press of Back returns to the last view.
+function oneStepBack() {
+  const view = (address) => address.pathname + address.search.replace(/&zoom=[^&]*/, "");
+  history.pushState = (state, title, url) => {
+    const replaces = !location.search || view(new URL(url, location.href)) === view(location);
+    History.prototype[replaces ? "replaceState" : "pushState"].call(history, state, title, url);
+  };
+}
+
 export default function ({ data }) {
   shareTheme(data.pages);
+  oneStepBack();
   document.onclick = closeSidebar;
   const timer = setInterval(showJobs, 300);
   return () => clearInterval(timer);

@@ -8,7 +8,7 @@ import streamlit as st
 
 from backend.jobs import Job
 from backend.tasks import train_demo
-from coco import CocoError
+from coco import CocoError, default_edition, explore
 from ui import address, leads, spaces, work
 from ui.display import notice, progress
 from ui.markup import show, tag
@@ -57,6 +57,7 @@ def run(groups: dict[str, list[Page]]) -> None:
     except Exception:
         logging.getLogger("coco").exception("The page %s failed", page.title)
         notice("Coco itself went wrong on this page. The app's log has the details.", "warning fault")
+    _prepare_demo_map()
     with corner:
         work.show_runs(but=demo)
     address.write()
@@ -79,6 +80,19 @@ def _dress(page: Page, names: list[str]) -> None:
 
 def _train_demo() -> Job:
     return work.start_job("Learning the demo space", train_demo, source=DEMO)
+
+
+def _prepare_demo_map() -> None:
+    """Lay out the new demo's word map while the visitor looks at other pages."""
+    for job in work.board().runs:
+        if (
+            job.task is train_demo
+            and job.result
+            and (saved := spaces.all_spaces().get(job.result["go"]["space"]))
+        ):
+            work.prepare(
+                saved, "Laying out the map", explore.word_map, editions=[default_edition(saved.editions)]
+            )
 
 
 def _first_start() -> Job:

@@ -149,10 +149,22 @@ def agreed(key: str, action: str, cost: str) -> bool:
     return False
 
 
+def _table_job(saved: Saved | SavedClassifier, function: Callable, settings: dict) -> tuple[Path, dict]:
+    arguments = {"folder": str(saved.folder), "function": name_of(function), "settings": settings}
+    return cache_file(saved, ".parquet", name_of(function), settings), arguments
+
+
+def prepare(saved: Saved, title: str, function: Callable, **settings: Any) -> None:
+    """Start the work for `computed` ahead of the page that will ask for it."""
+    file, arguments = _table_job(saved, function, settings)
+    with board().lock:
+        if file not in board().tables and not file.exists():
+            board().tables[file] = Job(title, compute_table, board().table_queue, **arguments, file=str(file))
+
+
 def computed(saved: Saved | SavedClassifier, title: str, function: Callable, **settings: Any) -> Any:
     """`function(space or classifier, **settings)` from the disk cache, or None while a child works on it."""
-    file = cache_file(saved, ".parquet", name_of(function), settings)
-    arguments = {"folder": str(saved.folder), "function": name_of(function), "settings": settings}
+    file, arguments = _table_job(saved, function, settings)
     return _awaited(file, lambda: _read(file, function is concepts_of), title, compute_table, arguments)
 
 

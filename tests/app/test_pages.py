@@ -2,6 +2,7 @@ import io
 
 import pandas as pd
 import pytest
+import streamlit as st
 
 import coco
 from planted import spell
@@ -98,3 +99,11 @@ def test_many_editions_are_listed_by_family(visit, home):
         "Estonian (0) · Uralic",
         "Finnish (0) · Uralic",
     ]
+
+
+def test_boxes_are_filled_in_again_after_an_interrupted_run(visit, monkeypatch):
+    interruptions = [st.rerun]
+    monkeypatch.setattr("ui.work.show_runs", lambda but: interruptions and interruptions.pop()())
+    app = visit("translate", word=WORD)
+    assert not interruptions and app.text_input(key="view-word").proto.set_value
+    assert not app.text_input(key="view-word").set_value(WORD.upper()).run().text_input[0].proto.set_value

@@ -150,7 +150,9 @@ def test_the_first_start_trains_the_demo_and_can_try_again(visit, home, spaces, 
     assert "There is no file" in app.finish().words
     (home / "demo").symlink_to(spaces / "planted")
     assert "Learning the demo space" in app.button(key="demo").click().run().words
-    assert "<mark" in app.finish().markup
+    board().runs[-1].wait(120)
+    assert "<mark" in app.run().markup
+    assert [job.title for job in board().tables.values()] == ["Laying out the map"]
     assert coco.load(home / "spaces" / "demo-consensus").left_out.detail.iloc[-1] in app.words  # no teacher
 
 
