@@ -10,7 +10,8 @@ from coco.classify.joint import joint
 from coco.classify.scorers import BagScorer, SpaceScorer, SumScorer
 from coco.classify.task import Fit, Task
 from coco.classify.tuning import Tuner
-from coco.methods.training import train
+from coco.methods.common import say, trainable
+from coco.methods.consensus.method import sentence_space
 
 
 def combined(task: Task) -> Fit:
@@ -18,7 +19,9 @@ def combined(task: Task) -> Fit:
     bags = joint(task, selective=True)
     corpus, space = task.corpus.select(bags.scorer.editions), task.space
     if space is None or space.method != "consensus":
-        space = train(corpus, "consensus", task.seed)
+        text = trainable(corpus)
+        say(text.notes[len(corpus.notes) :])
+        space = sentence_space(text, task.seed)
     vectors = on_space(replace(task, corpus=corpus, space=space))
     first, second = bags.tuner.best, vectors.tuner.best
     a, b = first.sharpness / 2, second.sharpness / 2
