@@ -26,13 +26,13 @@ class Place(NamedTuple):
     glottocode: str = ""
 
 
-def places(editions: Iterable[str], languages: Mapping[str, str] | None = None) -> pd.DataFrame:
+def places_of(editions: Iterable[str], languages: Mapping[str, str] | None = None) -> pd.DataFrame:
     """A row an edition: edition, language, name, family, area, latitude, longitude, glottocode.
 
     The language is read from the edition's name. Where that fails, the family is "Unplaced", and `languages`
     can give the edition an ISO 639-3 code, a Glottocode or an English name.
 
-    >>> explore.places(["deu-luther", "draft", "notes"], {"draft": "Wolof"}).family.tolist()
+    >>> explore.places_of(["deu-luther", "draft", "notes"], {"draft": "Wolof"}).family.tolist()
     ['Indo-European', 'Atlantic-Congo', 'Unplaced']
     """
     editions, languages = list(editions), languages or {}
@@ -73,3 +73,6 @@ def _glottolog() -> dict[str, Place]:
         found[code] = found[glottocode] = place
         found.setdefault(name.casefold(), place)
     return found
+
+
+places = places_of
