@@ -73,6 +73,3 @@ def _glottolog() -> dict[str, Place]:
         found[code] = found[glottocode] = place
         found.setdefault(name.casefold(), place)
     return found
-
-
-places = places_of
