@@ -11,8 +11,8 @@ from coco.lexicon.patterns import Pattern, matching, read_pattern, slots
 from coco.plumbing.errors import CocoError
 
 SAMPLE = 3000  # occurrences on which a commoner word is judged
-_IN_ALL = 45_000  # comparisons for one question, when it is put to many editions
-_FEWEST = 400  # occurrences, however many editions there are
+_IN_ALL = 30_000  # comparisons for one question, when it is put to many editions
+_FEWEST = 250  # occurrences, however many editions there are
 
 Asked = str | Pattern | Sequence[str]
 

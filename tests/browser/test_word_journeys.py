@@ -68,12 +68,13 @@ def test_a_click_in_the_list_shows_its_sentences_and_no_word_is_cut(page, go, si
     assert page.locator(".chip, .node bdi, .item, .stMain").evaluate_all(cut) == 0
 
 
-def test_a_pasted_word_list_is_scored_and_its_unknown_words_named(page, go):
+def test_a_pasted_word_list_is_scored_and_its_unknown_words_named(page, go, phone):
     go("roundtrip?send=list&from=fra")
     page.get_by_label("Words", exact=True).fill(f"{spell(9, 'fra')}\n{spell(10, 'fra')}, zzqx")
     page.keyboard.press("Control+Enter")
     expect(page.locator(".notice.warning")).to_contain_text("zzqx")
     expect(page.locator(".tiles div", has_text="R1. Relaxed")).to_contain_text("66.7")
+    expect(page.locator(".heatmaplayer image")).to_be_visible()
 
 
 def test_verses_have_references_and_the_direction_of_their_script(page, go, served):
