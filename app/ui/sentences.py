@@ -9,7 +9,6 @@ import streamlit as st
 
 import coco
 from coco import Corpus, explore
-from coco.explore.concordance import sample_size
 from ui import address, spaces
 from ui.display import downloads, heading
 from ui.inputs import choice
@@ -168,8 +167,8 @@ def _forms(word: str, source: str, translation: str, target: str) -> Html:
 
 def sampling_note(word: str, source: str, editions: int) -> None:
     """Say so if the word is too common for all its occurrences to be compared with so many editions."""
-    count, most = spaces.ask(explore.form_counts, word, source)["count"].sum(), sample_size(1)
-    if count > (sample := sample_size(editions)):
+    count, most = spaces.ask(explore.form_counts, word, source)["count"].sum(), explore.sample_size(1)
+    if count > (sample := explore.sample_size(editions)):
         shown = f" The sentences come from about {most:,}." if count > most else ""
         st.caption(
             f"This word occurs {count:,} times. Its figures are estimated from about {sample:,} of them,"

@@ -10,7 +10,6 @@ import pyarrow as pa
 from coco.corpus.corpus import Corpus
 from coco.lexicon.index import index_of
 from coco.lexicon.names import variants
-from coco.lexicon.occurrences import SAMPLE as SAMPLE
 from coco.lexicon.occurrences import Occurrences, find, lexemes_at, occurring
 from coco.lexicon.occurrences import sample_size as sample_size
 from coco.lexicon.patterns import is_exact
@@ -131,24 +130,6 @@ def _by_sentence(offsets: np.ndarray, rows: np.ndarray, start: np.ndarray, stop:
     for row, first, last in np.c_[rows, start - offsets[rows], stop - offsets[rows]][stop > start].tolist():
         spans[row].append((first, last))
     return pd.Series(list(spans.values()), dtype=object)
-
-
-def echoes(space: Space, text: str, source: str, found: str, target: str) -> list[str]:
-    """The words of `found` that answer to the telling words of `text`: each is the other's nearest."""
-    sides = []
-    for sentence, edition in ((text, source), (found, target)):
-        table = space.word_vectors(edition)
-        rows = np.unique(table.find(space.corpus[edition].tokenizer(sentence)))
-        sides.append((table, rows[rows >= 0]))
-    (home, asked), (abroad, answers) = sides
-    if not len(asked) or not len(answers):
-        return []
-    cosines = home.vectors(asked) @ abroad.vectors(answers).T
-    best = cosines.argmax(axis=1)
-    mutual = cosines.argmax(axis=0)[best] == np.arange(len(asked))
-    close = cosines.max(axis=1) >= 0.4 * cosines.max()
-    telling = asked >= min(30, len(home) // 20)  # the commonest words are grammar
-    return abroad.vocabulary.take(answers[best[mutual & close & telling]]).to_pylist()
 
 
 def highlight(

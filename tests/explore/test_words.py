@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import coco
 from coco.corpus.languages import default_edition
-from coco.explore.concordance import echoes, evidence, highlight
+from coco.explore.concordance import evidence, highlight
 from coco.explore.examples import completions, example_words, varied_editions
 from coco.explore.meanings import mergers, splits
 from coco.explore.names import edition_label
@@ -65,14 +65,6 @@ def test_round_trips_are_diagnosed(space, via, back, reason):
 def _never_meets(space, meaning):
     rows = set(space.corpus["eng"].rows_with(eng(meaning)))
     return rows and rows.isdisjoint(space.corpus["fra"].rows_with(spell(4, "fra")))
-
-
-def test_echoes_are_the_translations_of_the_query(space):
-    found = " ".join(spell(meaning, "deu") for meaning in (0, 20, 21, 22))
-    assert set(echoes(space, f"{eng(20)} {eng(22)} {eng(0)}", "eng", found, "deu")) == {
-        spell(20, "deu"),
-        spell(22, "deu"),
-    }
 
 
 @pytest.mark.parametrize(
