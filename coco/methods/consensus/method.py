@@ -79,7 +79,7 @@ def consensus(
     settings = asdict(recipe) | {"pivots": list(panel)}
     if lesson:
         teach_words(lesson, links).keep_in(links.derived)
-        sentences = teach_sentences(lesson, sentences, seed)
+        sentences = teach_sentences(lesson, sentences, links, rows, seed)
         settings["teacher"] = origin_name(teacher)
     targets = Targets(rows, encode(sentences))
     by_edition = fit_editions(corpus.editions, recipe, targets, links, folder)

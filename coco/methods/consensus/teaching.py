@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.sparse import hstack
 
 from coco.alignment.links import Links
 from coco.corpus.corpus import Corpus
@@ -14,13 +15,12 @@ from coco.plumbing.errors import CocoError
 from coco.plumbing.sparse import multiply
 from coco.space.contexts import pivot_contexts, pivot_translations
 from coco.space.linear import normalised, orthonormal, rotated
-from coco.space.profiles import form_profiles, lexeme_profiles, membership
+from coco.space.profiles import form_profiles, lexeme_profiles, membership, pivot_membership
 from coco.space.teacher import Teacher
 from coco.space.vectors import encode, unit
 
 _MORE_WORDS = 30_000  # of the teacher's own, kept for queries in words that the text lacks
-_CONTEXTS = 0.5  # the weight of a word's contexts in its meaning, beside 1 for the teacher
-_SENTENCES = 0.9  # the weight of the teacher in a sentence's target, beside 1 for the panel
+_CONTEXTS = 0.5  # the weight of contexts in a meaning or a target, beside 1 for the teacher
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,8 +72,8 @@ def teach_words(lesson: Lesson, links: Links) -> Teacher:
     return Teacher(encode(meanings, np.int8), np.array(words, str), codes)
 
 
-def teach_sentences(lesson: Lesson, targets: np.ndarray, seed: int) -> np.ndarray:
-    """The principal components of the panel's `targets` and the teacher's sentences, side by side."""
+def teach_sentences(lesson: Lesson, targets: np.ndarray, links: Links, rows: np.ndarray, seed: int) -> np.ndarray:
+    """The principal components of the panel's `targets`, the teacher's sentences and their words' contexts."""
     known = lesson.sentences.any(axis=1)
     centre = lesson.sentences.sum(axis=0) / (known.sum() + 2)
     basis, values = orthonormal((lesson.sentences - centre) * known[:, None])
@@ -82,5 +82,15 @@ def teach_sentences(lesson: Lesson, targets: np.ndarray, seed: int) -> np.ndarra
         seen = targets[known]
         slopes = np.linalg.solve(seen.T @ seen + np.eye(seen.shape[1]), seen.T @ taught[known])
         taught[~known] = unit(targets[~known] @ slopes)
-    basis, values = orthonormal(np.hstack([targets, np.float32(_SENTENCES) * taught]))
+    contexts = np.float32(_CONTEXTS) * _summed_contexts(links, rows)
+    basis, values = orthonormal(np.hstack([targets, taught, contexts]))
     return unit(rotated((basis * values)[:, -targets.shape[1] :], np.random.default_rng(seed)))
+
+
+def _summed_contexts(links: Links, rows: np.ndarray) -> np.ndarray:
+    """A centred unit row for each sentence: the context vectors of its words in the pivots, by rarity."""
+    pivots, members = [links.corpus[name] for name in links.pivots], pivot_membership(links)
+    rarity = np.log1p(len(links.corpus) / (np.concatenate([part.counts for part in pivots]) @ members))
+    bags = hstack([part.matrix()[rows].sqrt() for part in pivots], format="csr") @ members
+    sums = unit(multiply(bags, unit(pivot_contexts(links)) * rarity[:, None].astype(np.float32)))
+    return unit(sums - sums.mean(axis=0))
