@@ -2,7 +2,6 @@ import streamlit as st
 
 import ui
 from coco import CocoError, Space, explore
-from coco.explore.matches import matching_words
 from ui import tag
 from ui.address import suggest
 from ui.sentences import marked, reference
@@ -36,7 +35,7 @@ ranked = found.sort_values("score", ascending=False, kind="stable")
 for sentence, hits in list(ranked.groupby("id", sort=False))[:RESULTS]:
     lines = []
     for edition, spans in ui.ask(
-        matching_words, text, source, sentence, hits.edition[:EDITIONS].tolist()
+        explore.matching_words, text, source, sentence, hits.edition[:EDITIONS].tolist()
     ).items():
         if own := space.corpus.text(edition, sentence):
             line = marked(space.corpus, edition, own, {"hit": spans}, "source" if edition == source else "")

@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from coco.corpus.languages import find_edition, language_name
-from coco.explore.maps import spread
+from coco.corpus.languages import find_edition
 from coco.explore.names import edition_label
 
 PALETTE = (
@@ -43,12 +42,12 @@ def readable(points: np.ndarray, texts: Sequence[str], limit: int = 90) -> list[
     """Which labels to draw, earlier ones first, so that none covers another. `points` run from 0 to 1."""
     centres = points * _MAP_PIXELS
     halves = np.array([(4 * len(text) + 12, 16) for text in texts]).reshape(-1, 2)
-    kept: list[int] = []
+    chosen: list[int] = []
     free = ((points > 0.03) & (points < 0.97)).all(axis=1)
-    while free.any() and len(kept) < limit:
-        kept.append(int(free.argmax()))
-        free &= (np.abs(centres - centres[kept[-1]]) > halves + halves[kept[-1]]).any(axis=1)
-    return kept
+    while free.any() and len(chosen) < limit:
+        chosen.append(int(free.argmax()))
+        free &= (np.abs(centres - centres[chosen[-1]]) > halves + halves[chosen[-1]]).any(axis=1)
+    return chosen
 
 
 def word_map_figure(layout: pd.DataFrame, labelled: str) -> go.Figure:
@@ -86,58 +85,6 @@ def word_map_figure(layout: pd.DataFrame, labelled: str) -> go.Figure:
     return canvas(
         [dots], scene={"annotations": labels} | {f"{axis}axis": {"visible": False} for axis in axes}
     )
-
-
-def _named_points(points: pd.DataFrame, names: Sequence[str], hover: Sequence[str], **style: Any) -> dict:
-    return {
-        "type": "scatter",
-        "mode": "markers+text",
-        "x": points.x.to_numpy(),
-        "y": points.y.to_numpy(),
-        "customdata": points.index.tolist(),
-        "text": list(names),
-        "textposition": "top center",
-        "textfont": {"size": 14},
-        "hovertext": list(hover),
-        "hoverinfo": "text",
-        "cliponaxis": False,
-        "unselected": {"marker": {"opacity": 0.6}},
-    } | style
-
-
-_ROOMY: dict[str, Any] = {
-    "xaxis": {"visible": False, "range": [-0.09, 1.09]},
-    "yaxis": {"visible": False, "range": [-0.04, 1.07]},
-}
-
-
-def language_map_figure(layout: pd.DataFrame) -> go.Figure:
-    """A `language_map`. A line joins each edition to the one most like it, and colours show the groups."""
-    names = [language_name(edition) for edition in layout.edition]
-    if len(names) < 40:  # there is room to tell editions of one language apart
-        names = [
-            edition_label(e) if names.count(n) > 1 else n for e, n in zip(layout.edition, names, strict=True)
-        ]
-    points = layout[["x", "y"]].to_numpy()
-    if len(layout) <= 150:
-        points, shown = spread(points, *((7, 14) if len(names) < 40 else (11, 24))), list(range(len(layout)))
-    else:
-        points = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9)
-        shown = readable(points, names)
-    layout = layout.assign(x=points[:, 0], y=points[:, 1])
-    partners = pd.Index(layout.edition).get_indexer([nearest[0] for nearest in layout.nearest])
-    x, y = np.stack([points, points[partners], np.full_like(points, np.nan)], axis=1).reshape(-1, 2).T
-    lines = {"type": "scatter", "mode": "lines", "x": x, "y": y, "hoverinfo": "skip"}
-    labels = [literal(name) if place in shown else "" for place, name in enumerate(names)]
-    hover = [f"<b>{literal(name)}</b><br>{literal(e)}" for name, e in zip(names, layout.edition, strict=True)]
-    few = len(layout) < 40
-    marker = {
-        "color": [PALETTE[(group - 1) % len(PALETTE)] for group in layout.group],
-        "size": 14 if few else 9,
-    }
-    dots = _named_points(layout, labels, hover, marker=marker, textfont={"size": 14 if few else 11})
-    joined = lines | {"line": {"color": "rgba(128, 128, 128, 0.35)", "width": 1.2}}
-    return canvas([joined, dots], 580 if few else 660, showlegend=False, dragmode="pan", **_ROOMY)
 
 
 def heat_map_figure(success: pd.DataFrame) -> go.Figure:

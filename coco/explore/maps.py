@@ -12,7 +12,7 @@ from coco.corpus.languages import default_edition
 from coco.explore.regions import naming_points, regions
 from coco.lexicon.entries import Entry, rendered
 from coco.lexicon.index import index_of
-from coco.lexicon.occurrences import spread as evenly
+from coco.lexicon.occurrences import spread
 from coco.lexicon.written import written
 from coco.plumbing.errors import CocoError, require_at_least
 from coco.plumbing.parallel import thread_map
@@ -25,7 +25,6 @@ from coco.space.vectors import top, unit
 
 MAX_WORDS = 50_000
 _FEWEST_FOR_UMAP = 20
-_SENTENCES = 400
 _OCCURRENCES = 16  # of a word, which decide its translation
 _NAME_WORDS = {"region": 3, "district": 2}
 _ELSEWHERE = 0.6  # a word is not drawn at a meaning that it sometimes renders, if their cosine is lower
@@ -150,7 +149,7 @@ def _words(space: Space, source: str, size: int, edition: str) -> tuple[np.ndarr
         headwords = [written(index, index.places([index.headword(lexeme)])) for lexeme in lexemes]
         return np.array(headwords, object), index.counts[lexemes]
     places = (index.places(index.forms(lexeme)) for lexeme in lexemes)
-    entries = [Entry(starts[evenly(len(starts), _OCCURRENCES)], 1) for starts in places]
+    entries = [Entry(starts[spread(len(starts), _OCCURRENCES)], 1) for starts in places]
     words, counts = [], []
     for batch, found in rendered(space.links, entries, source, edition):
         for term in range(len(batch)):
@@ -178,74 +177,3 @@ def nearest_on_map(space: Space, layout: pd.DataFrame, word: str, source: str, k
     best = np.argmax(scores + 2 * own)
     order = top(scores + 2 * (np.arange(len(scores)) == best), k)
     return points.assign(score=scores, itself=own & (np.arange(len(own)) == best)).iloc[order]
-
-
-def spread(points: np.ndarray, columns: int, rows: int) -> np.ndarray:
-    """Move points to the nearest free places of a staggered grid, so that no label covers another."""
-    from scipy.optimize import linear_sum_assignment
-
-    rows = max(rows, -(-3 * len(points) // (2 * columns)))
-    across, down = np.meshgrid(np.arange(columns, dtype=float), np.arange(rows))
-    places = np.column_stack([(across + down % 2 / 2).ravel() / (columns - 0.5), down.ravel() / (rows - 1)])
-    scaled = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9)
-    return places[linear_sum_assignment(((scaled[:, None] - places) ** 2).sum(axis=2))[1]]
-
-
-def language_likeness(space: Space, editions: Editions = None) -> pd.DataFrame:
-    """Editions × editions: how alike they depart from the common reading of the same sentences, up to 1.
-
-    Editions are alike when they divide meanings alike, whatever their script. Kinship does that, and so does
-    being translated from one source.
-    """
-    chosen = space.editions if editions is None else space.others("", editions)
-    if len(chosen) < 3:
-        raise CocoError(f"A map of languages needs three editions, and there are {len(chosen)} here.")
-    coverage = np.sum([space.corpus[edition].lengths > 0 for edition in chosen], axis=0)
-    rows = np.flatnonzero(coverage >= 0.9 * coverage.max())
-    rows = rows[:: -(-len(rows) // min(_SENTENCES, 200_000 // len(chosen) + 1))]
-
-    def embed(edition: str) -> np.ndarray:
-        return space.embed(space.corpus[edition].text.take(rows).to_pylist(), edition)
-
-    readings = np.empty((len(chosen), len(rows), space.dimensions), np.float32)
-    for reading, vectors in zip(readings, thread_map(embed, chosen, "Comparing editions"), strict=True):
-        reading[:] = vectors
-    common = unit(readings.sum(axis=0))
-    for reading in readings:
-        has = np.abs(reading).sum(axis=1, keepdims=True) > 0
-        reading -= (reading * common).sum(axis=1, keepdims=True) * common
-        reading[:] = unit(reading - reading.sum(axis=0) / max(has.sum(), 1)) * has
-    departures = readings.reshape(len(chosen), -1)
-    products = departures @ departures.T
-    lengths = np.sqrt(np.maximum(products.diagonal(), 1e-20))
-    cosines = products / np.outer(lengths, lengths)
-    chance = -1 / (len(chosen) - 1)  # departures from their own mean oppose one another by this much
-    return pd.DataFrame((cosines - chance) / (1 - chance), index=chosen, columns=chosen)
-
-
-def language_map(space: Space, editions: Editions = None) -> pd.DataFrame:
-    """A layout of `language_likeness`. Columns: edition, x, y, group, nearest (five editions), likeness."""
-    from scipy.cluster.hierarchy import fcluster, linkage
-    from scipy.spatial.distance import squareform
-    from sklearn.manifold import TSNE
-
-    likeness = language_likeness(space, editions)
-    names, scores = likeness.index.to_numpy(), likeness.to_numpy(copy=True)
-    distances = np.maximum(1 - scores, 0) * (1 - np.eye(len(names)))
-    perplexity = float(np.clip(len(names) / 5, 1.5, 15))
-    points = TSNE(metric="precomputed", init=pca(scores) * 1e-4, perplexity=perplexity).fit_transform(
-        distances
-    )
-    tree = linkage(squareform(distances, checks=False), "average")
-    np.fill_diagonal(scores, -np.inf)
-    nearest = top(scores, min(5, len(names) - 1))
-    return pd.DataFrame(
-        {
-            "edition": names,
-            "x": points[:, 0],
-            "y": points[:, 1],
-            "group": fcluster(tree, min(12, round(len(names) ** 0.5) + 1), "maxclust"),
-            "nearest": names[nearest].tolist(),
-            "likeness": np.take_along_axis(scores, nearest, 1).tolist(),
-        }
-    )

@@ -8,7 +8,6 @@ from planted_fields import field_texts
 from sklearn.decomposition import PCA
 
 import coco
-import planted
 from backend import lesson
 from coco.explore import figures, maps
 from coco.explore.matches import matching_words
@@ -80,18 +79,6 @@ def test_labels_keep_apart(seed):
     kept = points[figures.readable(points, ["eightish"] * 80)] * [720, 540]
     assert len(kept) > 5
     assert all(abs(a[0] - b[0]) > 64 or abs(a[1] - b[1]) > 20 for a, b in itertools.combinations(kept, 2))
-
-
-def test_editions_that_merge_the_same_meanings_lie_together():
-    texts = planted.cipher_texts(6, 400)
-    kin = {"eng": "deu", "fra": "spa", "ita": "nld"}
-    for shift, pair in enumerate(kin.items(), 1):
-        for edition, meaning in itertools.product(pair, range(0, 60, 4)):
-            merged, kept = spell(meaning + shift, edition), spell(meaning, edition)
-            texts[edition] = [line.replace(merged, kept) for line in texts[edition]]
-    layout = maps.language_map(coco.train(coco.Corpus.from_texts(texts)))
-    nearest = dict(zip(layout.edition, layout.nearest.str[0], strict=True))
-    assert nearest == kin | {second: first for first, second in kin.items()}
 
 
 def test_the_lessons_translations_draw_together():

@@ -72,7 +72,9 @@ def teach_words(lesson: Lesson, links: Links) -> Teacher:
     return Teacher(encode(meanings, np.int8), np.array(words, str), codes)
 
 
-def teach_sentences(lesson: Lesson, targets: np.ndarray, links: Links, rows: np.ndarray, seed: int) -> np.ndarray:
+def teach_sentences(
+    lesson: Lesson, targets: np.ndarray, links: Links, rows: np.ndarray, seed: int
+) -> np.ndarray:
     """The principal components of the panel's `targets`, the teacher's sentences and their words' contexts."""
     known = lesson.sentences.any(axis=1)
     centre = lesson.sentences.sum(axis=0) / (known.sum() + 2)
