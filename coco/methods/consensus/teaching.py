@@ -75,7 +75,7 @@ def teach_words(lesson: Lesson, links: Links) -> Teacher:
 def teach_sentences(
     lesson: Lesson, targets: np.ndarray, links: Links, rows: np.ndarray, seed: int
 ) -> np.ndarray:
-    """The principal components of the panel's `targets`, the teacher's sentences and their words' contexts."""
+    """The principal components of the panel's `targets`, the teacher's sentences and words' contexts."""
     known = lesson.sentences.any(axis=1)
     centre = lesson.sentences.sum(axis=0) / (known.sum() + 2)
     basis, values = orthonormal((lesson.sentences - centre) * known[:, None])
