@@ -1,6 +1,7 @@
 """`coco add`: check a draft against a space, then fit it in."""
 
 import argparse
+import logging
 
 import coco
 from coco.cli.check import show_draft_check
@@ -18,9 +19,15 @@ def run(arguments: argparse.Namespace) -> None:
     draft, earlier = corpus_from(arguments, show_notes=False), {}
 
     def add(space: coco.Space) -> coco.Space:
-        show_draft_check(space, draft)
+        findings = show_draft_check(space, draft)
+        shown = tuple(f"{row.edition}: {row.problem}:" for row in findings.itertuples())
         earlier.update({name: _size(space.corpus, name) for name in draft.editions if name in space.editions})
-        return coco.add_edition(space, draft)
+        log, unsaid = logging.getLogger("coco"), lambda record: not record.getMessage().startswith(shown)
+        log.addFilter(unsaid)  # add_edition reports most of the findings again
+        try:
+            return coco.add_edition(space, draft)
+        finally:
+            log.removeFilter(unsaid)
 
     larger, folder = coco.update(arguments.space, add, arguments.output), arguments.output or arguments.space
     print()

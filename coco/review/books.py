@@ -43,7 +43,10 @@ def misplaced_books(draft: Corpus, edition: str, corpus: Corpus, beside: str) ->
             real = BOOKS[int(max(fits, key=fits.__getitem__)) - 1]
             yield Misplaced("misnumbered", ids, f"What is numbered as {name} is {real} in {beside}.")
         elif fit <= _UNRELATED:
-            yield Misplaced("mismatched", ids, f"Most of {name} does not go with the same IDs in {beside}.")
+            detail = (
+                f"The sentence lengths of {name} do not go with {beside}'s. It is misplaced or cut short."
+            )
+            yield Misplaced("mismatched", ids, detail)
 
 
 def _lengths(corpus: Corpus, edition: str, digits: int) -> dict[str, pd.Series]:

@@ -14,9 +14,10 @@ from coco.review import gaps, names
 from coco.review.books import misplaced_books
 from coco.review.content import content_odds, pooled_odds
 from coco.review.marks import Span
-from coco.review.support import Support, support
+from coco.review.support import Support, support, token_rows
 
 _FOR_SHIFTS = 6  # references
+_SUPPORTED = 0.3  # a book's mean token odds; about 1 for a translation, and 0 for another text
 
 
 class Evidence:
@@ -73,7 +74,14 @@ class Evidence:
                 found |= dict.fromkeys(range(first, last + 1), ("shifted", detail))
         for book in misplaced_books(corpus, self.edition, corpus, self.references[0]):
             rows = set(map(corpus.row, book.ids))
-            if not book.is_explained_by(shifted=len(rows & found.keys())):
+            # Sentences that are cut short have the wrong lengths too, but their words have support.
+            foreign = (
+                self.token_odds[np.isin(token_rows(corpus[self.edition].offsets), list(rows))].mean()
+                < _SUPPORTED
+            )
+            if book.problem == "misnumbered" or (
+                foreign and not book.is_explained_by(len(rows & found.keys()))
+            ):
                 found |= dict.fromkeys(rows, ("other text", book.detail))
         return found
 

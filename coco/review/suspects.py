@@ -26,7 +26,7 @@ PROBLEMS = {
 }
 REFERENCES = 12
 _SURE = 6.0  # the log odds of a problem that is seen rather than estimated
-_IN_PASSAGE = 1.0  # and of a sentence that looks sound in a misplaced passage
+_IN_PASSAGE = 1.0  # and of a sentence that looks sound in a shifted passage
 _PLACED = 300  # sentences whose true place is looked for
 
 
@@ -99,7 +99,10 @@ def _verdicts(evidence: Evidence) -> tuple[np.ndarray, np.ndarray]:
 
     for row, (problem, _) in evidence.passages.items():
         if judged[row]:
-            problems[row], scores[row] = problem, max(scores[row], _IN_PASSAGE)
+            problems[row], scores[row] = (
+                problem,
+                max(scores[row], _IN_PASSAGE if problem == "shifted" else _SURE + 1),
+            )
     missing = gaps.missing_shares(evidence.corpus, evidence.edition, evidence.references)
     problems[missing > 0], scores[missing > 0] = "missing", _SURE * (2 * missing[missing > 0] - 1)
     copied = list(evidence.copies)

@@ -90,8 +90,9 @@ def test_reviewing_a_file_says_what_it_left_out(folder, tmp_path, run, caplog):
     assert "LUK 1:1" in printed + caplog.text
 
 
-def test_adding_shows_the_match_and_what_was_left_out(folder, tmp_path, run):
+def test_adding_shows_the_match_and_what_was_left_out(folder, tmp_path, run, caplog):
     printed = run("add", folder, bible.write(DRAFT | {"42001001": "uusi"}, tmp_path / "fin-b.txt"))
+    printed += caplog.text
     assert "599 of its 600 sentences have an ID of the space" in printed
     assert bible.text("eng")["40001001"][:40] in printed
     assert printed.count("LUK 1:1") == printed.count("copied from eng") == 1

@@ -172,3 +172,15 @@ def test_a_verse_range_is_neither_added_nor_missing(drafted):
     table = coco.load(drafted).review(bible.corpus_of(draft)).set_index("reference")
     assert table.problem["MAT 1:3-4"] == ""
     assert (table.problem != "").sum() <= 3
+
+
+def test_a_book_that_fits_nothing_is_told_from_one_that_is_cut_short(space):
+    sound, rng = (
+        {key: text for key, text in bible.text("fin").items() if key > "41"},
+        np.random.default_rng(0),
+    )
+    shuffled = dict(zip(sound, rng.permutation(list(sound.values())).tolist(), strict=True))
+    cut = {key: " ".join(text.split()[: rng.integers(2, 9)]) for key, text in sound.items()}
+    assert "mismatched" in coco.check_draft(space, bible.corpus_of(shuffled)).findings.problem.tolist()
+    assert set(space.review(bible.corpus_of(shuffled)).problem) == {"other text"}
+    assert (space.review(bible.corpus_of(cut)).problem == "other text").mean() < 0.1
