@@ -31,8 +31,8 @@ QUERIES = {
     "meanings?show=mergers": "word",
     "concepts": "word",
     "roundtrip": "word",
-    "map?projection=pca&view=near": "word",
-    "map?projection=pca&view=whole": "word",
+    "atlas": "word",
+    "map?projection=pca": "word",
     "search": "text",
     "terms": "terms",
 }
@@ -61,7 +61,7 @@ def time_map(page: Page, url: str) -> None:
         settle(page)
         with timed(f"cached map of 20,000 words, {what}"):
             page.get_by_role("link", name="Word map").click()
-            page.wait_for_function("() => document.querySelector('.chart[data-drawn] .annotation')")
+            page.wait_for_function("() => document.querySelector('.word-map canvas')")
             page.evaluate(PAINTED)
 
 
