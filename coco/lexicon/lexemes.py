@@ -13,6 +13,7 @@ from coco.lexicon.grouping import group, join_irregular
 from coco.lexicon.headwords import headword_evidence
 from coco.lexicon.networks import log_odds
 from coco.lexicon.pairs import (
+    STEM,
     SUPPORT,
     Pairs,
     Spellings,
@@ -24,6 +25,8 @@ from coco.lexicon.pairs import (
 from coco.plumbing.derived import Arrays
 
 _LEAST = 0.53  # the mean probability of being one word at which two groups of forms are joined
+_PREFIXING = 0.2  # of an edition's likely pairs differ at the front, if it inflects there
+_LONG_STEM = 18  # bits: four or five letters
 _SHARED = 60  # forms linked to one pivot word, at which its weight is halved
 
 
@@ -86,11 +89,14 @@ def _groups(
     prefixing = np.count_nonzero(~same_start[chance > 0.5]) / (np.count_nonzero(chance > 0.5) + 100)
     home = group(pairs.forms, chance, partners, counts, least * (1 - min(prefixing, 0.4)))
 
-    longer_by = np.ptp(np.diff(spellings.offsets)[pairs.forms], axis=0)
-    spelling = np.maximum(chance, (longer_by <= 1) * 0.7 * pairs.overlap * (prefixing < 0.2))
-    near = same_start & (longer_by <= 2) & (pairs.overlap >= 0.5) & (spelling > 0.2)
-    # A group's minor forms are too many not to resemble something.
-    near &= (7 * counts >= np.bincount(home, counts)[home])[pairs.forms].all(axis=0)
+    if prefixing > _PREFIXING:  # the parts of a vast paradigm have little but a long stem in common
+        near, spelling = np.expm1(pairs.evidence[:, STEM]) >= _LONG_STEM, np.ones(len(chance))
+    else:
+        longer_by = np.ptp(np.diff(spellings.offsets)[pairs.forms], axis=0)
+        spelling = np.maximum(chance, (longer_by <= 1) * 0.7 * pairs.overlap)
+        near = same_start & (longer_by <= 2) & (pairs.overlap >= 0.5) & (spelling > 0.2)
+        # A group's minor forms are too many not to resemble something.
+        near &= (7 * counts >= np.bincount(home, counts)[home])[pairs.forms].all(axis=0)
     profiles = [by_lexeme, by_form]
     return join_irregular(home, pairs.forms[:, near], spelling[near], profiles, counts, 1.2 * least), pairs
 

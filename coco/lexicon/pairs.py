@@ -39,6 +39,7 @@ EVIDENCE = (
     "the best cosine that the commoner form has",
     "how usual it is in this edition to inflect the ends that differ",
 )
+STEM = EVIDENCE.index("log bits of the stem")
 SUPPORT = EVIDENCE.index("log support for exchanging these affixes")
 
 
