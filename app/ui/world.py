@@ -11,7 +11,7 @@ from ui.markup import Html, edition_tag, panel, plural, show, tag, word_list
 from ui.sentences import marked, page_of, pager
 
 _CLASSES = {"one word": "one", "different words": "different", "too little evidence": "unknown"}
-_PAGE = 3  # sentences for each meaning
+_PAGE = 2  # sentences for each meaning
 
 
 def clicked(key: str, revision: object) -> int | None:
@@ -33,8 +33,7 @@ def world(
     chosen = table.iloc[(clearest + 3 * (table.language == address.recall("language"))).idxmax()]
     left, right = st.columns([13, 7], gap="medium")
     with left:
-        with st.container(key="world"):
-            chart(explore.world_map_figure(table, chosen.language), "world", revision)
+        chart(explore.world_map_figure(table, chosen.language), "world", revision)
         panel(_families(table, chosen.language), "families")
         downloads(lambda: explore.without_sentences(table), "atlas")
     with right, st.container(border=True):
@@ -44,7 +43,7 @@ def world(
 def _families(table: pd.DataFrame, chosen: str) -> Html:
     counts = explore.by_family(table).set_index("family")
     titles = (tag("span", f"state {name}", state) for state, name in _CLASSES.items())
-    rows = [tag("div", "item head", tag("span", "", "Family"), *titles, tag("span", "names"))]
+    rows = [tag("div", "item head", tag("span", "", "Family"), *titles)]
     for family, own in counts.iterrows():
         members = table[table.family == family].sort_values(
             "state", key=lambda s: s.map(list(_CLASSES).index), kind="stable"

@@ -52,7 +52,13 @@ def network() -> pd.DataFrame | None:
 
 def neighbours(word: str) -> pd.DataFrame:
     own = ui.ask(explore.colexifications, source, languages, word)
-    return own[(own.strength > 0) & (own.languages > 0)][:NEIGHBOURS]
+    return regular(own)[:NEIGHBOURS]
+
+
+def regular(pairs: pd.DataFrame) -> pd.DataFrame:
+    """The pairs of meanings for which some language has one word, the most widespread first."""
+    pairs = pairs[(pairs.strength > 0) & (pairs.languages > 0)]
+    return pairs.sort_values("families", ascending=False, kind="stable")
 
 
 def headline(table: pd.DataFrame, state: str, verb: str) -> None:
@@ -97,29 +103,29 @@ def show_neighbours(word: str) -> None:
         raise CocoError(f"No language here regularly uses its word for “{word}” for another meaning.")
     nodes: dict[Hashable, Node] = {}
     beyond: dict[Hashable, Node] = {}
-    edges, strongest = [], near.strength.max()
+    edges, strongest = [], max(near.families.max(), 1)
     for row in near.itertuples():
         caption = f"{ui.plural(row.languages, 'language')}, {ui.plural(row.families, 'family', 'families')}"
         alike = row.kind == "synonyms"
         nodes[row.second] = Node(
             row.second, "synonym: " * alike + caption, "", {"show": "pair", "with": row.second}
         )
-        edges.append(Edge(None, row.second, row.strength / strongest, "bad" * alike))
+        edges.append(Edge(None, row.second, row.families / strongest, "bad" * alike))
     onward = pd.concat([network(), network().rename(columns={"first": "second", "second": "first"})])
     onward = onward[onward["first"].isin(near.second) & ~onward.second.isin([*near.second, *near["first"]])]
-    onward = onward[(onward.strength > 0) & (onward.languages > 0)].sort_values("strength", ascending=False)
-    onward = onward[onward.second.isin(onward.groupby("first").head(2).second.unique()[:NEIGHBOURS])]
+    onward = regular(onward).groupby("first").head(2)
+    onward = onward[onward.second.isin(onward.second.unique()[:NEIGHBOURS])]
     for row in onward.sort_values(
         "first", key=lambda words: words.map(list(nodes).index), kind="stable"
     ).itertuples():
         beyond.setdefault(row.second, Node(row.second, "", "", {"word": row.second}))
         edges.append(
-            Edge(row.first, row.second, min(row.strength / strongest, 1), "bad" * (row.kind == "synonyms"))
+            Edge(row.first, row.second, min(row.families / strongest, 1), "bad" * (row.kind == "synonyms"))
         )
     root: dict[Hashable, Node] = {None: Node(word, coco.language_name(source), "good")}
     ui.section(
         f"The neighbours of “{word}”",
-        "Thicker lines are stronger pairs, and orange ones are synonyms. Click a neighbour for its map.",
+        "Thicker lines stand for more families, and orange ones for synonyms. Click a neighbour for its map.",
     )
     layers = {"Your word": root, "Shares a word with": nodes} | ({"And they with": beyond} if beyond else {})
     ui.panel(graph(layers, edges), "graph")

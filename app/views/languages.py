@@ -36,7 +36,7 @@ if layout is not None:
         edition = ui.edition_picker(space, "Most like", "near", editions, default_edition(editions))
         own = layout[layout.edition == edition].iloc[0]
         rows = [
-            tag("button", "item", ui.edition_tag(name), ui.meter(score), f"{score:.2f}", go={"near": name})
+            tag("button", "item", ui.edition_tag(name), ui.meter(score), f"{score:z.2f}", go={"near": name})
             for name, score in zip(own.nearest[:NEAREST], own.likeness, strict=False)
         ]
         ui.panel(tag("div", "list", *rows, style="--columns: 1fr 3rem auto"), "nearest")

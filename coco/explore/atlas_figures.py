@@ -55,7 +55,7 @@ def world_map_figure(table: pd.DataFrame, chosen: str = "") -> go.Figure:
     across = {"visible": False, "range": [-2.3, 2.7], "constrain": "domain"}
     down = {"visible": False, "range": [-1.05, 1.33], "scaleanchor": "x", "constrain": "domain"}
     legend = {"orientation": "h", "y": 0, "yanchor": "top", "traceorder": "reversed"}
-    return canvas(traces, 400, xaxis=across, yaxis=down, legend=legend, margin=dict.fromkeys("lrtb", 2))
+    return canvas(traces, 350, xaxis=across, yaxis=down, legend=legend, margin=dict.fromkeys("lrtb", 2))
 
 
 def language_map_figure(layout: pd.DataFrame, chosen: str = "") -> go.Figure:
@@ -85,6 +85,7 @@ def language_map_figure(layout: pd.DataFrame, chosen: str = "") -> go.Figure:
     labelled = np.isin(
         layout.index, order[readable(scaled[order] * [0.85, 1] + [0.075, 0], names[order].tolist())]
     )
+    labelled |= len(layout) <= 20
     sizes = layout.family[layout.family != UNPLACED].value_counts()
     colours = [colour for colour in PALETTE if colour != _GREY][:10]
     large = sizes.index[sizes > (len(sizes) > len(colours))][: len(colours)]
@@ -105,7 +106,7 @@ def language_map_figure(layout: pd.DataFrame, chosen: str = "") -> go.Figure:
             _dots(points[mine], layout.index[mine], hover, name=literal(family), marker=marker, **style)
         )
     traces.append(_ring(points[own], 13 if few else 9))
-    return canvas(traces, 600, yaxis={"visible": False, "scaleanchor": "x"})
+    return canvas(traces, 560, yaxis={"visible": False, "scaleanchor": "x"})
 
 
 def _dots(points: np.ndarray, rows: pd.Index, hover: list[str], **style: Any) -> dict[str, Any]:
