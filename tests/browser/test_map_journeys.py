@@ -58,6 +58,10 @@ def test_changing_the_view_leaves_the_layout_settings_alone(page, go):
     page.get_by_role("button", name="Layout").click()
     expect(page.get_by_label("Meanings", exact=True)).to_have_value("2500")
     assert "size=" not in page.url
+    page.get_by_label("Meanings", exact=True).fill("40")
+    page.keyboard.press("Enter")
+    page.wait_for_url(re.compile("size=40"))
+    assert "neighbours=" not in page.url
 
 
 def test_umap_replaces_pca_and_is_kept(page, go):
