@@ -25,12 +25,17 @@ def test_the_saved_notebook_reads_well_in_a_plain_viewer(path):
 
 @pytest.mark.notebooks
 @each_notebook
-def test_the_notebook_runs_in_its_small_setting(path, monkeypatch):
+def test_a_copy_runs_in_its_small_setting_and_its_solutions_are_right(path, monkeypatch, tmp_path):
     import nbformat
     from nbclient import NotebookClient
 
     monkeypatch.setenv("COCO_SMALL", "1")
     notebook = nbformat.read(path, 4)
-    NotebookClient(notebook, timeout=600, resources={"metadata": {"path": path.parent}}).execute()
+    exercises = [place for place, cell in enumerate(notebook.cells) if cell.source.startswith("answer = ...")]
+    for place in exercises:
+        solution = re.search(r"```python\n(.*?)\n```", notebook.cells[place + 1].source, re.DOTALL)[1]
+        notebook.cells[place].source = notebook.cells[place].source.replace("answer = ...", solution)
+    NotebookClient(notebook, timeout=600, resources={"metadata": {"path": tmp_path}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert any("image/png" in output.get("data", {}) for output in outputs)
+    assert [notebook.cells[place].outputs[-1].text for place in exercises] == ["Right.\n"] * len(exercises)

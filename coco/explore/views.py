@@ -36,6 +36,7 @@ def show_sentence(space: Space, sentence: str, editions: Iterable[str] | None = 
 
 
 def edition_tag(edition: str) -> Html:
+    """An edition's language, with its version in small print."""
     version = tag("small", "", edition_version(edition))
     return tag("span", "edition", language_name(edition), " ", version, title=edition)
 

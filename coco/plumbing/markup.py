@@ -13,7 +13,7 @@ _SHEETS = ["ui/style.css", "views/translate.css", "views/align.css"]
 _RULE = re.compile(r"^((?:\.|:root)[^{]*)\{[^}]*\}", re.MULTILINE)
 _FRAME = (
     ".coco { color-scheme: light; } [data-jp-theme-light=false] .coco { color-scheme: dark; }"
-    ".coco button { font: inherit; color: inherit; text-align: start; }"
+    ".coco * { box-sizing: border-box; } .coco button { font: inherit; color: inherit; text-align: start; }"
 )
 
 
