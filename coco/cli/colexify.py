@@ -19,7 +19,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument("-k", type=int, default=30, metavar="N", help="pairs to print (default: %(default)s)")
     parser.add_argument("-o", "--output", metavar="FILE", help="save the whole table: .csv, .tsv or .xlsx")
-    parser.add_argument("--cldf", metavar="FOLDER", help="save every pair and language as CLDF")
+    parser.add_argument("--cldf", metavar="FOLDER", help="save the recurring pairs as CLDF")
     parser.add_argument(
         "--languages",
         metavar="EDITION=CODE,...",

@@ -16,7 +16,7 @@ _CODES = {ONE: "one", DIFFERENT: "different"}
 
 
 def write_cldf(space: Space, source: str, folder: str | Path, languages: Languages = None) -> None:
-    """Write `colexifications` to a folder, as a StructureDataset.
+    """Write the `colexifications` that two languages or more have to a folder, as a StructureDataset.
 
     A parameter is a pair of words, and a value says whether a language has one word for them or different
     words. Where there is too little evidence there is no value.
@@ -24,6 +24,8 @@ def write_cldf(space: Space, source: str, folder: str | Path, languages: Languag
     from pycldf import StructureDataset
 
     pairs, places, states = network(space, source, languages)
+    recurring = (pairs.languages >= 2).to_numpy()
+    pairs, states = pairs[recurring].reset_index(drop=True), states[recurring]
     pair, language = np.nonzero(states != UNKNOWN)
     code = pd.Series(states[pair, language]).map(_CODES).astype(str)
     parameter, placed = pd.Series(pair + 1).astype(str), places.family != UNPLACED

@@ -110,7 +110,7 @@ def network(space: Space, source: str, languages: Languages = None) -> Network:
     judged = (states != UNKNOWN) @ weights + 1
     apart = (clean + 0.5) / judged  # the share of families that never mix the two
     swapped = np.count_nonzero(at_home == ONE, axis=0) / (np.count_nonzero(at_home, axis=0) + 1)
-    synonyms = (swapped >= 0.4) | (clean < 0.03 * judged)
+    synonyms = (swapped >= 0.4) | (clean < 0.06 * judged)
     kinds = np.select(
         [_derived(index, first, second, apart), _together(index, first, second), ~one.any(axis=1), synonyms],
         [3, 4, 2, 1],
