@@ -81,7 +81,7 @@ settings |= {"neighbours": neighbours, "min_dist": round(min_dist, 3)}
 changed = {name: value for name, value in settings.items() if value != DEFAULTS[name]}
 everyone = [first, *sorted(set(shown) - {first})]
 
-# UMAP and the dots' translations are two background jobs. Until they end, PCA in two editions stands in.
+# UMAP and the dots' translations are two background jobs. Until they end, PCA in a few editions stands in.
 with st.container(key="map-jobs"):
     points = None
     if method == "umap":
@@ -93,7 +93,7 @@ provisional = method == "umap" and points is None
 if points is None:
     points = ui.ask(explore.word_map, [first], size, "pca", dimensions)
 if layout is None:
-    layout = ui.ask(explore.word_map, [first, source], size, "pca")
+    layout = ui.ask(explore.word_map, [first, *shown[:3]], size, "pca")
 words = layout.pivot(index="meaning", columns="edition", values="word")
 words = words[[edition for edition in dict.fromkeys([*shown, first]) if edition in words]]
 ui.reset_with((ui.current(), settings), "zoom", "picked")
@@ -110,6 +110,6 @@ with listing:
     if picked := selection(len(words)):
         meaning_list(f"{ui.plural(len(picked), 'meaning')} selected", picked)
     elif ui.choice("List", LISTS, "list", label_visibility="collapsed") == "near":
-        meaning_list(f"Nearest to “{word}”", near.meaning[~near.itself].tolist())
+        meaning_list(f"Nearest to “{word}”", near.meaning.tolist())
     else:
         translation_list(translations)

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import random_array
+from threadpoolctl import threadpool_limits
 
 import coco
 from coco.methods.consensus.method import sentence_space
@@ -50,7 +51,8 @@ def test_it_is_the_default_and_finds_the_planted_answers(space):
 
 
 def test_a_sentence_space_is_the_same_space_with_its_links_put_off(space):
-    lazy = sentence_space(space.corpus, 0)
+    with threadpool_limits(1, "blas"):  # as in training
+        lazy = sentence_space(space.corpus, 0)
     assert np.allclose(lazy.embed(TEXTS["deu"], "deu"), space.embed(TEXTS["deu"], "deu"), atol=0.02)
     assert not lazy.derived.has("links", "deu")
     assert accuracy(lazy) == 1
