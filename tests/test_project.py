@@ -1,4 +1,6 @@
+import doctest
 import re
+import runpy
 import tomllib
 from pathlib import Path
 
@@ -7,7 +9,8 @@ import pytest
 import coco
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md")), ROOT / "CHANGELOG.md"]
+API = runpy.run_path(str(ROOT / "docs" / "make_api.py"))
 
 
 def examples(page):
@@ -43,3 +46,19 @@ def test_the_examples_in_the_docs_run(page, tmp_path, monkeypatch):
     names = {}
     exec(compile("\n".join(examples(page)), page.name, "exec"), names)
     assert "coco" in names
+
+
+def test_the_api_reference_is_current():
+    assert API["PAGE"].read_text(encoding="utf-8") == API["page"](), "Run `make docs`."
+
+
+@pytest.mark.notebooks
+def test_the_examples_in_the_api_reference_give_what_they_show(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec(examples(API["PAGE"])[0], names)
+    runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+    for name, value in API["documented"]():
+        runner.run(doctest.DocTestParser().get_doctest(value.__doc__ or "", dict(names), name, None, None))
+    assert runner.tries > 20
+    assert not runner.failures

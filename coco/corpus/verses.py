@@ -95,8 +95,8 @@ def is_range(sentence: str) -> bool:
 def reference(sentence: str) -> str:
     """A sentence ID as people write it. An ID that is not a verse's stays as it is.
 
-    >>> reference("41010025"), reference("41001003-41001004"), reference("17")
-    ('MRK 10:25', 'MRK 1:3-4', '17')
+    >>> [coco.reference(sentence) for sentence in ("41010025", "41001003-41001004", "17")]
+    ['MRK 10:25', 'MRK 1:3-4', '17']
     """
     if not is_verse(sentence := str(sentence)):
         return sentence

@@ -3,7 +3,6 @@ from .atlas_figures import world_map_figure as world_map_figure
 from .cldf import write_cldf as write_cldf
 from .comparing import side_by_side as side_by_side
 from .concordance import as_written as as_written
-from .concordance import echoes as echoes
 from .concordance import evidence as evidence
 from .concordance import form_counts as form_counts
 from .concordance import highlight as highlight
