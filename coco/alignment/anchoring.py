@@ -68,9 +68,11 @@ def _no_anchors(text: Stemmed, pivots: int) -> dict[str, np.ndarray]:
 
 
 def _keep_best(anchors: Arrays, column: int, text: Stemmed, pivot: Stemmed, links: Candidates) -> None:
-    order = np.lexsort((links.probability, links.source))
-    best = order[np.diff(links.source[order], append=-1) != 0]
-    tokens, rows = links.source[best], np.searchsorted(text.offsets, links.source[best], side="right") - 1
+    strongest = np.zeros(len(text.tokens), np.float32)  # its pages cost nothing until they are written
+    np.maximum.at(strongest, links.source, links.probability)
+    best = np.flatnonzero(links.probability == strongest[links.source])
+    tokens = links.source[best]
+    rows = np.searchsorted(text.offsets, tokens, side="right") - 1
     shifts = links.target[best] - diagonal(tokens, rows, text.offsets, pivot.offsets)
     near = np.abs(shifts) < 128  # only a sentence hundreds of tokens longer than its twin has others
     anchors["shifts"][tokens[near], column] = shifts[near]

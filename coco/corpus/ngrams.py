@@ -22,9 +22,8 @@ def ngram_sizes(words: Sequence[str]) -> range:
 def ngrams(words: Sequence[str], sizes: range, ends: Sequence[str] = "  ") -> tuple[np.ndarray, np.ndarray]:
     """The word and the 64-bit hash of each n-gram. The two `ends` mark where a word starts and stops."""
     start, stop = ends
-    marked = [start + word + stop for word in words]
-    points = _code_points("".join(marked)).astype(np.uint64)
-    owner = np.repeat(np.arange(len(words)), [len(word) for word in marked])
+    points = _code_points(start + (stop + start).join(words) + stop if len(words) else "").astype(np.uint64)
+    owner = np.repeat(np.arange(len(words)), np.fromiter(map(len, words), int) + len(start + stop))
     hashes = np.zeros(len(points), np.uint64)
     found = []
     for size in range(1, sizes.stop):
