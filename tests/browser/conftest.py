@@ -50,6 +50,8 @@ def page(served):
     page.on("pageerror", faults.append)
     page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
     yield page
+    if page.url.startswith("http"):
+        page.evaluate("localStorage.clear()")  # the theme and the sidebar's state
     assert not page.locator(".fault").count()
     page.close()
     assert not faults

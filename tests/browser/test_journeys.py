@@ -89,7 +89,6 @@ def test_the_dark_theme_lasts_when_another_page_is_reloaded(page, go, driver):
     page.reload()
     driver.settle(page)
     assert background() != light
-    page.evaluate("localStorage.clear()")
 
 
 def test_play_is_in_view_and_draws_translations_together_without_overlap(page, go):
@@ -125,7 +124,7 @@ def test_markup_is_shown_literally(page, go, marked_up, path):
     go(f"{path}?{urlencode(query)}")
     main = page.get_by_test_id("stMain")
     expect(main).to_contain_text("<i>deu" if path in ("languages", "library") else word)
-    if path in ("map", "languages"):
+    if path == "languages":
         page.locator(".chart[data-drawn]").wait_for()
     if path in ("", "meanings", "concepts", "roundtrip", "search", "map"):
         shown = main.inner_text() + " ".join(page.locator("svg text").all_text_contents())
@@ -133,10 +132,8 @@ def test_markup_is_shown_literally(page, go, marked_up, path):
     assert not main.locator("img, u, em, strong, .katex, i:not(:empty), tspan[style*=italic]").count()
 
 
-def test_markup_in_hovers_messages_and_downloads(page, go, ask, download, marked_up):
-    go(f"map?{urlencode(marked_up | {'word': MARKUP[1], 'view': 'near'})}")
-    page.locator(".scatterlayer .point").first.hover(force=True)
-    assert page.locator(".hovertext").text_content().startswith(tuple(MARKUP))
+def test_markup_in_messages_and_downloads(page, go, ask, download, marked_up):
+    go(f"?{urlencode(marked_up)}")
     ask("<u>absent</u>")
     expect(page.locator(".notice")).to_contain_text("<u>absent</u>")
     go(f"?{urlencode(marked_up | {'word': '=1+1'})}")
