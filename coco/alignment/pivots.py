@@ -51,7 +51,8 @@ def _reaching_the_rest(corpus: Corpus, chosen: list[str]) -> list[str]:
     """More pivots, while over 1% of what some edition shares with others lies in sentences that have none."""
     has = {name: part.lengths > 0 for name, part in corpus.parts.items()}
     shared = sum(has.values(), np.zeros(len(corpus), int)) > 1
-    lacking, more = shared & ~np.any([has[name] for name in chosen], axis=0), []
+    lacking = shared & ~np.any([has[name] for name in chosen], axis=0)
+    more: list[str] = []
     while len(chosen) + len(more) < _MOST_PIVOTS:
         missed = {name: np.count_nonzero(rows & lacking) for name, rows in has.items()}
         needy = [name for name, count in missed.items() if count > np.count_nonzero(has[name] & shared) / 100]

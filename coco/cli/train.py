@@ -46,7 +46,7 @@ def run(arguments: argparse.Namespace) -> None:
         check_replaceable(arguments.output, MANIFEST)
     with stages_shown():
         corpus = corpus_from(arguments, show_notes=False)  # training says them, with its own
-        settings = {"seed": arguments.seed} | _teacher(arguments) | dict(arguments.set)
+        settings: dict = {"seed": arguments.seed} | _teacher(arguments) | dict(arguments.set)
         train = partial(coco.train, corpus, arguments.method, **settings)
         if folder := arguments.output:
             editions = train(output=folder).editions

@@ -67,8 +67,8 @@ def _contexts(links: Links, edition: str) -> csr_array:
         )
 
     by_gap = {gap: followers(gap) for gap in range(1, _FAR + 1)}
-    near = sum(by_gap[gap] / gap for gap in range(1, _NEAR + 1))
-    far = sum(counts / gap**0.5 for gap, counts in by_gap.items())
+    near: csr_array = sum(by_gap[gap] / gap for gap in range(1, _NEAR + 1))
+    far: csr_array = sum(counts / gap**0.5 for gap, counts in by_gap.items())
     sides = hstack([near[:, :_CONTEXTS], near.T[:, :_CONTEXTS]])
     return normalised(hstack([_ppmi(sides), _ppmi((far + far.T)[:, :_CONTEXTS])], format="csr"))
 

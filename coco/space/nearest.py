@@ -71,5 +71,5 @@ def roundtrip(
         for hop, rows, scores in zip(hops, *home.nearest(np.concatenate(vectors), k_t), strict=True)
         for rank, row in enumerate(rows)
     ]
-    there, back = ["via", "via_rank", "via_score"], ["back", "back_rank", "back_score"]
-    return pd.DataFrame(paths, columns=["edition", *there, *back, "success", "guessed"])
+    out, back = ["via", "via_rank", "via_score"], ["back", "back_rank", "back_score"]
+    return pd.DataFrame(paths, columns=["edition", *out, *back, "success", "guessed"])

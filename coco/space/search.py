@@ -73,7 +73,9 @@ def _query_vector(space: Trained, text: str, source: str) -> np.ndarray:
     """As `embed`, where a teacher's nearest meanings share the place of a word that the text seldom has."""
     from coco.space.sentence_vectors import bags_of, embed_bags
 
-    part, vectors, tokens, counts = space.corpus[source], space.word_vectors(source), [], []
+    part, vectors = space.corpus[source], space.word_vectors(source)
+    tokens: list[str] = []
+    counts: list[float] = []
     asked = Counter(part.tokenizer(text))
     for (token, count), row in zip(asked.items(), vectors.find(list(asked)), strict=True):
         near = nearest_meanings(space, token, source) if row < 0 or vectors.counts[row] < _SELDOM else {}

@@ -70,7 +70,7 @@ def consensus(
         teacher = "minilm"
     else:
         lesson = None if teacher is None else read_lesson(teacher, corpus, rows)
-    taught = lesson and sha256(lesson.forms).hexdigest()
+    taught = lesson and sha256(lesson.forms.tobytes()).hexdigest()
     folder = stages(corpus, recipe, list(panel), taught, size=vector_bytes(corpus, "consensus", dimensions))
 
     links = Links(corpus, Derived(folder))

@@ -44,7 +44,7 @@ def read_lesson(origin: Any, corpus: Corpus, rows: np.ndarray) -> Lesson:
     name, part = candidates[0], corpus[candidates[0]]
     vocabulary = pretrained_vectors(origin, part.words, _MORE_WORDS)
     forms = edition_vectors(vocabulary, name, part, len(part.words))
-    known = forms.any(axis=1)
+    known = np.count_nonzero(forms, axis=1) > 0
     centre = forms.sum(axis=0) / (known.sum() + 2)
     forms = unit(forms - centre) * known[:, None]
     present = part.lengths[rows] > 0
@@ -76,7 +76,7 @@ def teach_sentences(
     lesson: Lesson, targets: np.ndarray, links: Links, rows: np.ndarray, seed: int
 ) -> np.ndarray:
     """The principal components of the panel's `targets`, the teacher's sentences and words' contexts."""
-    known = lesson.sentences.any(axis=1)
+    known = np.count_nonzero(lesson.sentences, axis=1) > 0
     centre = lesson.sentences.sum(axis=0) / (known.sum() + 2)
     basis, values = orthonormal((lesson.sentences - centre) * known[:, None])
     taught = unit(basis * np.sqrt(values))  # flatter than the teacher's own, which keeps sentences apart
