@@ -82,7 +82,7 @@ def fit_choice(examples: list[Examples], groups: list[np.ndarray]) -> None:
     def softmax(scores: np.ndarray) -> tuple[float, np.ndarray]:
         odds = np.exp(scores.astype(float))
         total, listed = np.bincount(group, odds), np.bincount(group, odds * right)
-        return weights @ np.log(total / listed), weights[group] * odds * (
+        return float(weights @ np.log(total / listed)), weights[group] * odds * (
             1 / total[group] - right / listed[group]
         )
 

@@ -96,7 +96,7 @@ def show_pair(word: str) -> None:
 
 
 def show_neighbours(word: str) -> None:
-    if network() is None:
+    if (pairs := network()) is None:
         return
     near = neighbours(word)
     if near.empty:
@@ -111,7 +111,7 @@ def show_neighbours(word: str) -> None:
             row.second, "synonym: " * alike + caption, "", {"show": "pair", "with": row.second}
         )
         edges.append(Edge(None, row.second, row.families / strongest, "bad" * alike))
-    onward = pd.concat([network(), network().rename(columns={"first": "second", "second": "first"})])
+    onward = pd.concat([pairs, pairs.rename(columns={"first": "second", "second": "first"})])
     onward = onward[onward["first"].isin(near.second) & ~onward.second.isin([*near.second, *near["first"]])]
     onward = regular(onward).groupby("first").head(2)
     onward = onward[onward.second.isin(onward.second.unique()[:NEIGHBOURS])]
@@ -207,8 +207,8 @@ def offer_more() -> None:
             " background, which takes some minutes and about 2 GB of disk."
         )
         ui.show(tag("div", "small", terms))
-        start = partial(ui.start_job, "Learning 100 languages", train_hundred)
-        st.button("Get 100 languages", on_click=start, disabled=bool(ui.running(train_hundred)))
+        if st.button("Get 100 languages", disabled=bool(ui.running(train_hundred))):
+            ui.start_job("Learning 100 languages", train_hundred)
 
 
 ui.header(

@@ -95,7 +95,7 @@ def language_map_figure(layout: pd.DataFrame, chosen: str = "") -> go.Figure:
             f"<b>{literal(edition_label(row.edition))}</b><br>{literal(row.family)}"
             for row in layout[mine].itertuples()
         ]
-        style = {
+        style: dict[str, Any] = {
             "mode": "markers+text",
             "textposition": "top center",
             "textfont": {"size": 13 if few else 11},

@@ -145,7 +145,7 @@ def _by_language(
 def _facts(space: Space, rendered: Renderings, asked: np.ndarray, used: np.ndarray) -> dict[str, Any]:
     """The word that is `used` for the `asked` occurrences. Without one, the sentences are all of theirs."""
     chosen, found = np.flatnonzero(asked & used), rendered.found
-    word, share = "", len(chosen) / max(np.count_nonzero(asked), 1)
+    word, share = "", len(chosen) / max(int(asked.sum()), 1)
     if len(chosen):
         length = rendered.stop[chosen[0]] - rendered.start[chosen[0]]
         starts = rendered.start[chosen]

@@ -79,7 +79,7 @@ def colexifications(space: Space, source: str, languages: Languages = None, word
 def network(space: Space, source: str, languages: Languages = None) -> Network:
     source = space.edition(source)
     editions, index = compared_editions(space, source, languages), index_of(space.links, source)
-    size, others = min(np.count_nonzero(index.counts >= _FEWEST), _MOST_MEANINGS), space.others(source)
+    size, others = min(int(np.sum(index.counts >= _FEWEST)), _MOST_MEANINGS), space.others(source)
     found = space.links.derived.get(
         f"pairs of {source}", "", lambda: _evidence(space.links, source, others, size)
     )
