@@ -15,10 +15,14 @@ FEW = 20
 GROUPED = 40  # editions; more are listed by family
 
 
-def _bound(key: str, value: Any, write: Callable[[Any], str] = str) -> dict[str, Any]:
-    """Arguments for a widget that shows `value` and stores its changes in the view."""
+def _bound(key: str, value: Any, write: Callable[[Any], str] = str, busy: bool = False) -> dict[str, Any]:
+    """Arguments for a widget that shows `value` and stores its changes in the view.
+
+    The value is sent on every run, since a popover draws its widgets only when it opens. A widget in which
+    the visitor may be `busy` typing gets it only when it is new.
+    """
     name = f"view-{key}"
-    if not address.is_shown(name, value) or st.session_state.get(name) != value:
+    if not busy or not address.is_shown(name, value) or st.session_state.get(name) != value:
         st.session_state[name] = value
 
     def changed() -> None:
@@ -29,7 +33,7 @@ def _bound(key: str, value: Any, write: Callable[[Any], str] = str) -> dict[str,
 
 
 def text_box(label: str, key: str, default: str = "", lines: int = 1, **options: Any) -> str:
-    bound = _bound(key, address.recall(key, default))
+    bound = _bound(key, address.recall(key, default), busy=True)
     if lines > 1:
         return st.text_area(label, height=24 * lines + 40, **bound, **options)
     return st.text_input(label, **bound, **options)
@@ -122,7 +126,9 @@ def editions_picker(
         else f"{len(usual)} of {len(editions):,}; choose others",
         select_all=True,
         wrap=False,
-        **_bound(key, chosen, lambda names: "*" if len(names) == len(editions) else "|".join(names)),
+        **_bound(
+            key, chosen, lambda names: "*" if len(names) == len(editions) else "|".join(names), busy=True
+        ),
     )
     # Other editions of the visitor's own language are the least news.
     return sorted(chosen or usual, key=lambda edition: language_of(edition) == language_of(skip))

@@ -75,6 +75,14 @@ def test_a_word_leads_from_page_to_page(page, go):
     expect(page).to_have_url(re.compile(f"search.*text={spell(9, 'deu')}"))
 
 
+def test_filters_show_their_values_when_opened_after_a_click(page, go):
+    go(f"concepts?space=planted&word={WORD}&max_ngram=3")
+    page.locator(".card", has_text="Spanish").click()
+    expect(page.locator(".card.chosen")).to_contain_text("Spanish")
+    page.get_by_role("button", name="Filters are on").click()
+    expect(page.get_by_label("Most words in the phrase")).to_have_value("3")
+
+
 def test_the_dark_theme_lasts_when_another_page_is_reloaded(page, go, driver):
     def background():
         return page.locator(".stApp").evaluate("app => getComputedStyle(app).backgroundColor")
