@@ -42,9 +42,6 @@ ui.header(
 space = ui.space()
 columns = st.columns([3, 3, 3, 1.6], vertical_alignment="bottom")
 with columns[3], st.popover("Layout", icon=":material/tune:", width="stretch"):
-    # A popover draws its widgets only when it opens, by which time they have lost a value sent only once.
-    for key in ("projection", "dimensions", "size", "neighbours", "min_dist"):
-        st.session_state.pop(f"view-{key}", None)
     method = ui.choice("Projection", {"umap": "UMAP", "pca": "PCA"}, "projection")
     dimensions = int(ui.choice("Dimensions", {"2": "2-D", "3": "3-D"}, "dimensions"))
     size = ui.number("Meanings", "size", 1, 50_000, DEFAULTS["size"], step=500)
