@@ -1,5 +1,6 @@
 import csv
 import runpy
+import shutil
 from contextlib import ExitStack
 from pathlib import Path
 from types import SimpleNamespace
@@ -38,6 +39,7 @@ def served(driver, tmp_path_factory):
 @pytest.fixture
 def page(served):
     """A tab that may raise no script error, open no dialog and ask nothing of any other host."""
+    shutil.rmtree(served.home / "outcomes", ignore_errors=True)  # earlier tests' notices would cover the page
     page, faults = served.context.new_page(), []
     page.set_default_timeout(60_000)
 
