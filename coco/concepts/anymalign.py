@@ -113,7 +113,7 @@ def perfect_alignments(
 
 
 def _checked_minimum(corpus: Corpus, min_editions: int | None, max_ngram: int) -> int:
-    """Check the filters. The default minimum is half of the editions, growing as their square root past 20."""
+    """Check the filters. The default minimum is half of the editions, or past 20 grows as their root."""
     require_at_least(2, min_editions=min_editions)
     require_at_least(1, max_ngram=max_ngram)
     if max_ngram > MAX_NGRAM:

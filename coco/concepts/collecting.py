@@ -60,7 +60,9 @@ class Collection:
             sentences=_lists(row_offsets, rows, self.corpus.ids),
         )
 
-    def _number_members(self, starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray, pa.Array]:
+    def _number_members(
+        self, starts: np.ndarray, lengths: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, pa.Array]:
         """Number the distinct members. Returns each member's number, and each number's edition and text."""
         keys = np.empty(len(starts), np.int64)
         _hash_members(self.stream.tokens, starts, lengths, keys)

@@ -39,7 +39,7 @@ def materials(
     )
     if oracles is None:
         try:
-            oracles = evaluate.fetch_oracles(corpus)
+            oracles = list(map(str, evaluate.fetch_oracles(corpus)))
         except coco.CocoError as error:
             print(f"QVEC is left out, as its oracles could not be had. {error}")
             oracles = []
