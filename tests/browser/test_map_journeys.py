@@ -65,8 +65,8 @@ def test_changing_the_view_leaves_the_layout_settings_alone(page, go):
 
 
 def test_umap_replaces_pca_and_is_kept(page, go):
-    go("map")
+    go("map?neighbours=20")  # a layout that no other test has had computed
     expect(page.get_by_text("PCA is shown meanwhile")).to_be_visible()
     expect(page.locator(".job")).to_have_count(0, timeout=400_000)
-    go("map")
+    go("map?neighbours=20")
     assert page.locator(".word-map canvas").evaluate("canvas => canvas.map.data.provisional") is False
