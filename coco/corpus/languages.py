@@ -84,6 +84,11 @@ def editions_in(language: str, editions: Collection[str]) -> list[str]:
     return qualified if len(set(map(language_of, qualified))) == 1 else []  # "Frisian" for Western Frisian
 
 
+def standard_form(code: str) -> str:
+    """The code of a macrolanguage's standard form, such as `cmn` for `zho`; any other code as it is."""
+    return next((form for form, macrolanguage in _MACROLANGUAGE.items() if macrolanguage == code), code)
+
+
 def _varieties(language: str, editions: Collection[str]) -> list[str]:
     """A macrolanguage stands for its standard form, and the reverse. Failing that, for a form named after it.
 

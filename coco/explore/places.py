@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from coco.corpus.languages import language_name, language_of, short_code
+from coco.corpus.languages import language_name, language_of, standard_form
 from coco.plumbing.errors import CocoError
 
 GLOTTOLOG = "Glottolog 5.1 (Hammarström, Forkel, Haspelmath and Bank), CC BY 4.0"
@@ -50,16 +50,9 @@ def places_of(editions: Iterable[str], languages: Mapping[str, str] | None = Non
 def place_of(edition: str) -> Place:
     """The place of the language that starts an edition's name. A macrolanguage has its standard form's."""
     known, code = _glottolog(), language_of(edition.strip())
-    if len(code) == 3 and (place := known.get(code) or known.get(_standard_form(code))):
+    if len(code) == 3 and (place := known.get(code) or known.get(standard_form(code))):
         return place._replace(language=code, name=language_name(code))
     return known.get(edition.strip().casefold()) or Place(edition, language_name(edition))
-
-
-def _standard_form(code: str) -> str:
-    from langcodes.data_dicts import NORMALIZED_MACROLANGUAGES
-
-    forms = {macrolanguage: form for form, macrolanguage in NORMALIZED_MACROLANGUAGES.items()}
-    return forms.get(short_code(code), "")
 
 
 @cache
