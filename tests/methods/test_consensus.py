@@ -213,3 +213,8 @@ def test_multiply_is_scipys_product(seed, dtype):
     sparse = random_array((9, 12), density=rng.random(), format="csr", rng=rng)
     dense = rng.integers(-9, 9, (12, 5)).astype(dtype)
     assert multiply(sparse, dense) == pytest.approx(sparse @ dense, abs=1e-4)
+
+
+def test_rounding_the_saved_coefficients_shifts_no_editions_sentences(space):
+    for name in space.editions:
+        assert np.linalg.norm(space.embed(TEXTS[name], name).mean(axis=0)) < 0.02

@@ -80,9 +80,12 @@ def regression_arrays(part: Edition, recipe: Recipe, targets: Targets) -> dict[s
     present = np.flatnonzero(part.lengths[targets.rows])
     kernel = sentence_kernel(part, targets.rows[present])
     solution = ridge(kernel, unit(targets.codes[present]), recipe.penalty, _RIDGE_STEPS)
-    words = softened(np.hstack([kernel.words(tile) for tile in tiles(solution)]))
-    centre = unit(multiply(kernel.bags, words)).sum(axis=0) / np.float32(len(present) + 2)
     duals = Duals.of(targets.rows[present], solution * kernel.scales[:, None])
+    # Rounding errors add up in common words, and shift all sentences alike. The centre must take that out.
+    factors = np.divide(duals.scales, kernel.scales, out=np.zeros_like(duals.scales), where=kernel.scales > 0)
+    rounded = duals.levels(solution.shape[1]) * factors[:, None]
+    words = softened(np.hstack([kernel.words(tile) for tile in tiles(rounded)]))
+    centre = unit(multiply(kernel.bags, words)).sum(axis=0) / np.float32(len(present) + 2)
     return duals.to_arrays() | {"centres": centre, "weights": np.linalg.norm(words, axis=1)}
 
 
