@@ -35,6 +35,7 @@ QUERIES = {
     "map?projection=pca": "word",
     "search": "text",
     "terms": "terms",
+    "align": "find",
 }
 VISITORS = 20
 
