@@ -9,7 +9,8 @@ import numpy as np
 
 from coco.alignment.batches import LANES, LONGEST
 
-kernel = numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+# No reordered or fused arithmetic: with it, freshly compiled code rounds otherwise than cached code.
+kernel = numba.njit(cache=True, nogil=True, fastmath={"nnan", "ninf", "nsz"}, error_model="numpy")
 F = np.float32
 
 
