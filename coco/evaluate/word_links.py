@@ -25,16 +25,19 @@ def alignment(text: Corpus | Space, gold: str | Path, source: str, target: str) 
     sentences without any gold link are not scored.
     """
     corpus = text if isinstance(text, Corpus) else text.corpus
-    _read_gold(corpus, gold, source, target)  # a bad file stops here, before the work
+    sure, possible = _read_gold(corpus, gold, source, target)  # a bad file stops here, before the work
     links = align(corpus, source, target) if isinstance(text, Corpus) else text.align(source, target)
-    return score_links(corpus, links, gold, source, target)
+    return _scores(links, sure, possible)
 
 
 def score_links(
     corpus: Corpus, links: pd.DataFrame, gold: str | Path, source: str, target: str
 ) -> pd.DataFrame:
     """As `alignment`, for any aligner's `links`: a table of id, source and target."""
-    sure, possible = _read_gold(corpus, gold, source, target)
+    return _scores(links, *_read_gold(corpus, gold, source, target))
+
+
+def _scores(links: pd.DataFrame, sure: set, possible: set) -> pd.DataFrame:
     ids = {sentence for sentence, _, _ in possible}
     ours = set(
         links.loc[links["id"].isin(ids), ["id", "source", "target"]].itertuples(index=False, name=None)

@@ -63,6 +63,10 @@ class Derived:
         """The sets that an edition has so far, by kind."""
         return {kind: arrays for (kind, name), arrays in self.sets.copy().items() if name == edition}
 
+    def apart_from(self, kind: str) -> "Derived":
+        """The sets so far, without those of one kind."""
+        return Derived(sets={key: arrays for key, arrays in self.sets.items() if key[0] != kind})
+
     def cache_in(self, folder: Path) -> None:
         """Cache what is computed from now on in `folder`, which is named after the corpus's content."""
         # Pivots that are yet to be chosen follow from the corpus and the code.

@@ -13,7 +13,6 @@ from coco.corpus.check.report import check_corpus
 from coco.corpus.corpus import Corpus
 from coco.corpus.passages import line_up
 from coco.corpus.verses import is_verse, reference
-from coco.plumbing.derived import Derived
 from coco.plumbing.errors import CocoError
 from coco.review.books import Misplaced, misplaced_books
 from coco.review.suspects import usual_beside
@@ -36,7 +35,7 @@ def with_draft(links: Links, draft: Corpus) -> Links:
     parts: Any = ChainMap(dict(draft.parts), corpus.parts)  # type: ignore[arg-type]
     derived = links.derived.copy(without=draft.parts)
     if len(corpus) < len(links.corpus):  # verse ranges have joined rows, and links are stored by row
-        derived = Derived(sets={key: arrays for key, arrays in derived.sets.items() if key[0] != "links"})
+        derived = derived.apart_from("links")
     return Links(replace(corpus, parts=parts, notes=notes), derived)
 
 

@@ -12,7 +12,6 @@ from coco.corpus.corpus import Corpus
 from coco.corpus.passages import line_up
 from coco.methods.common import say
 from coco.methods.consensus.fitting import Recipe, fit_editions, prepare_pivots, require_overlap
-from coco.plumbing.derived import Derived
 from coco.plumbing.errors import CocoError
 from coco.space.space import Space
 from coco.space.targets import Targets
@@ -70,6 +69,6 @@ def _joined(space: Space, corpus: Corpus, rows: np.ndarray, targets: Targets) ->
         assert vectors.duals
         by_edition[name] = replace(vectors, duals=vectors.duals._replace(rows=rows[vectors.duals.rows]))
     # Links are found again when they are asked for. What has been learnt about words still holds.
-    derived = Derived(sets={key: arrays for key, arrays in space.derived.sets.items() if key[0] != "links"})
+    derived = space.derived.apart_from("links")
     targets = replace(targets, rows=rows[targets.rows])
     return replace(space, corpus=corpus, by_edition=by_edition, targets=targets, derived=derived)
