@@ -14,14 +14,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coco.alignment.anchors import FULL, diagonal
+from coco.alignment.meeting import Excerpt, Met, meet
 from coco.alignment.pivots import link_pivots
 from coco.alignment.stems import Stemmed, stemmed
 from coco.corpus.corpus import Corpus
 from coco.plumbing.derived import Arrays, Derived
 from coco.plumbing.parallel import thread_map
 
-_DOUBT = 0.1  # added to a token's best support, so that the best of a poor lot is no sure link
-_SURE = 0.55  # the least probability of a link that we stand by
 _CHUNK = 50_000  # sentences
 
 
@@ -125,41 +124,19 @@ class Links:
     def between(self, source: str, target: str, rows: np.ndarray | None = None) -> TokenLinks:
         """The links that we stand by, in the sentences at `rows` or in all. A token may have several."""
         rows = np.arange(len(self.corpus)) if rows is None else np.asarray(rows, np.int64)
-        found = [self._meet(source, target, chunk) for chunk in _chunks(rows, _CHUNK)]
-        return TokenLinks(*map(np.concatenate, zip(*found, strict=True)))
+        here, there = (Excerpt.of(self.corpus, [name], [rows]) for name in (source, target))
+        met = self.meet(here, there)
+        order = np.argsort(met.source << 32 | met.target, kind="stable")
+        ours, theirs, probability = (column[order] for column in met)
+        sentence = np.repeat(np.arange(len(rows)), np.diff(np.searchsorted(ours, here.offsets)))
+        ours += (here.starts - here.offsets[:-1])[sentence]
+        theirs += (there.starts - there.offsets[:-1])[sentence]
+        return TokenLinks(rows[sentence], ours, theirs, probability)
 
-    def _meet(self, source: str, target: str, rows: np.ndarray) -> TokenLinks:
-        """A link's support is the mean over pivots of the probability that both tokens have one partner.
-
-        Its probability is that support, as a share of the best that either token has.
-        """
-        starts = np.array([self.corpus[name].offsets[rows] for name in self.pivots])
-        lengths = np.array([self.corpus[name].offsets[rows + 1] for name in self.pivots]) - starts
-        slots = np.cumsum(lengths).reshape(lengths.shape) - lengths - starts  # numbers the pivots' tokens
-        sides = []
-        for edition in (source, target):
-            places, sentence, partners, strengths = self._anchors(edition, rows)
-            columns = np.where(partners >= 0, partners + slots[:, sentence], 0).T.ravel()
-            ends = np.arange(len(places) + 1) * len(self.pivots)
-            matrix = csr_array((strengths.T.ravel(), columns, ends), (len(places), lengths.sum() + 1))
-            matrix.eliminate_zeros()
-            sides.append((places, sentence, matrix))
-        (here, sentence, left), (there, _, right) = sides
-        met = (left @ right.T).sorted_indices().tocoo()
-        support = met.data / np.count_nonzero(lengths, axis=0)[sentence[met.row]].astype(np.float32)
-        best = np.zeros(len(here), np.float32), np.zeros(len(there), np.float32)
-        np.maximum.at(best[0], met.row, support)
-        np.maximum.at(best[1], met.col, support)
-        probability = (
-            (1 + _DOUBT) * support / np.sqrt((best[0][met.row] + _DOUBT) * (best[1][met.col] + _DOUBT))
-        )
-        sure = probability > _SURE
-        return TokenLinks(
-            rows[sentence[met.row[sure]]],
-            here[met.row[sure]],
-            there[met.col[sure]],
-            probability[sure].clip(max=1),
-        )
+    def meet(self, source: Excerpt, target: Excerpt) -> Met:
+        """The links between two excerpts of the same rows, one of which must be from a single edition."""
+        pivots = [self.corpus[name].offsets for name in self.pivots]
+        return meet(pivots, lambda name: self._stored(self.corpus.edition(name)), source, target)
 
 
 def _chunks(rows: np.ndarray, size: int) -> list[np.ndarray]:

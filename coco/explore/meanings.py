@@ -9,7 +9,7 @@ import pandas as pd
 from coco.alignment.links import Links
 from coco.lexicon.index import Index, index_of, prepare
 from coco.lexicon.occurrences import Occurrences, lexemes_at, occurring, sample_size, spanning
-from coco.lexicon.renderings import Renderings, render
+from coco.lexicon.renderings import Renderings, render_each
 from coco.space.space import Space
 from coco.space.trained import Editions
 
@@ -31,13 +31,12 @@ def splits(space: Space, word: str, source: str, editions: Editions = None) -> p
     """
     found, editions, by_edition = occurring(space.links, word, source), space.others(source, editions), []
     prepare(space.links, editions)
-    for edition in editions:
-        out = render(space.links, found, edition, sample_size(len(editions)))
+    for out in render_each(space.links, [(found, name) for name in editions], sample_size(len(editions))):
         main, shares = _main(out, _SPLIT), out.uses / len(out.choice)
         by_edition.append(
             [
                 (
-                    edition,
+                    out.edition,
                     out.word(n),
                     list(out.forms(n)),
                     out.sentences(out.members(n)),
@@ -66,26 +65,25 @@ def mergers(space: Space, word: str, source: str, editions: Editions = None) -> 
     found, home, limit = occurring(links, word, source), index_of(links, source), sample_size(len(editions))
     own = {lexeme for lexemes in lexemes_at(home, found) for lexeme in lexemes}
     prepare(links, editions)
+    outs = render_each(links, [(found, name) for name in editions], limit)
+    usual = [(out, number) for out in outs for number in _main(out, _MERGED)]
+    backs = render_each(links, [(_everywhere(links, *word), source) for word in usual], limit)
+    others = [
+        (*word, back, other)
+        for word, back in zip(usual, backs, strict=True)
+        for other in _main(back, _MERGED)
+        if not _akin(home, own, back.lexemes(other)) and len(back.rows(other)) >= _RECURRING
+    ]
+    # Counted from the source's side, as its translations and its evidence are.
+    questions = [(_everywhere(links, back, other), out.edition) for out, _, back, other in others]
     names: dict[tuple[int, ...], str] = {}
-    for edition in editions:
-        out = render(links, found, edition, limit)
-        for number in _main(out, _MERGED):
-            back = render(links, _everywhere(links, out, number), source, limit)
-            for other in _main(back, _MERGED):
-                meaning = back.lexemes(other)
-                if _akin(home, own, meaning) or len(back.rows(other)) < _RECURRING:
-                    continue
-                # Counted from the source's side, as its translations and its evidence are.
-                again = render(links, _everywhere(links, back, other), edition, limit)
-                for same in (n for n in _main(again, _MERGED) if again.lexemes(n) == out.lexemes(number)):
-                    name = names.get(meaning) or names.setdefault(meaning, back.word(other))
-                    merged = (
-                        edition,
-                        out.word(number),
-                        list(again.forms(same)),
-                        again.sentences(again.members(same)),
-                    )
-                    rows.append((name, list(back.forms(other)), *merged, back.uses[other] / len(back.choice)))
+    for (out, number, back, other), again in zip(others, render_each(links, questions, limit), strict=True):
+        for same in (n for n in _main(again, _MERGED) if again.lexemes(n) == out.lexemes(number)):
+            meaning = back.lexemes(other)
+            name = names.get(meaning) or names.setdefault(meaning, back.word(other))
+            merged = out.word(number), list(again.forms(same)), again.sentences(again.members(same))
+            share = back.uses[other] / len(back.choice)
+            rows.append((name, list(back.forms(other)), out.edition, *merged, share))
     columns = ["meaning", "meaning_forms", "edition", "word", "forms", "sentences", "share"]
     frame = pd.DataFrame(rows, columns=columns)
     spread = frame.groupby("meaning").edition.transform("nunique")

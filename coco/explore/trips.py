@@ -8,7 +8,7 @@ import pandas as pd
 from coco.lexicon.index import index_of, prepare
 from coco.lexicon.occurrences import Occurrences, find, lexemes_at, sample_size
 from coco.lexicon.patterns import matching
-from coco.lexicon.renderings import render
+from coco.lexicon.renderings import Renderings, render_each
 from coco.space.space import Space
 
 _ATTESTED = 0.1  # of the rarer word's occurrences, must be linked for two words to count as translations
@@ -44,17 +44,23 @@ def explain_roundtrip(space: Space, word: str, source: str, paths: pd.DataFrame)
         found = _find(space, form, source)
         return found, lexemes_at(home, found)
 
-    rows = []
-    for edition, via, back, success in zip(best.edition, best.via, best.back, best.success, strict=True):
-        abroad, same = _find(space, via, edition), success or at_home(word)[1] & at_home(back)[1]
-        out, out_sound = _hop(space, at_home(word)[0], abroad, limit)
-        returning, return_sound = (out, out_sound) if same else _hop(space, at_home(back)[0], abroad, limit)
+    trips = list(zip(best.edition, best.via, best.back, best.success, strict=True))
+    abroad = {edition: _find(space, via, edition) for edition, via, *_ in trips}
+    astray = {
+        edition: at_home(back)[0]
+        for edition, _, back, success in trips
+        if not success and not at_home(word)[1] & at_home(back)[1]
+    }
+    outward = _hops(space, dict.fromkeys(abroad, at_home(word)[0]), abroad, limit)
+    homeward, rows = outward | _hops(space, astray, abroad, limit), []
+    for edition, via, back, success in trips:
+        (out, out_sound), (returning, return_sound) = outward[edition], homeward[edition]
         if success:
             reason, why = "home", f"“{via}” leads back to “{word}”. They are linked in {_count(out)}."
         elif not out_sound:
             reason = "outward"
             why = f"“{via}” is the nearest word there, but it is linked with “{word}” in {_count(out)}."
-        elif same:
+        elif edition not in astray:
             reason, why = "form", f"“{via}” is a sound translation, but it leads back to the form “{back}”."
         elif return_sound:
             reason = "merger"
@@ -73,9 +79,16 @@ def _find(space: Space, form: str, edition: str) -> Occurrences:
     return find(space.links, form if known else [], edition)
 
 
-def _hop(space: Space, here: Occurrences, there: Occurrences, limit: int) -> tuple[int, bool]:
+def _hops(
+    space: Space, here: dict[str, Occurrences], abroad: dict[str, Occurrences], limit: int
+) -> dict[str, tuple[int, bool]]:
+    """`_hop` for each edition of `here`, from its word at home to its word `abroad`."""
+    rendered = render_each(space.links, [(found, edition) for edition, found in here.items()], limit)
+    return {edition: _hop(own, abroad[edition]) for edition, own in zip(here, rendered, strict=True)}
+
+
+def _hop(renderings: Renderings, there: Occurrences) -> tuple[int, bool]:
     """The sentences in which two words are linked, and whether they are enough for a translation."""
-    renderings = render(space.links, here, there.edition, limit)
     linked = renderings.overlaps(there)
     rarer = min(len(renderings.choice), len(there.row) * renderings.sampled[0])
     return renderings.sentences(np.flatnonzero(linked)), linked.sum() >= max(

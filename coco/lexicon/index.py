@@ -48,6 +48,11 @@ class Index:
         return self.part.lengths > 0
 
     @cached_property
+    def complete(self) -> bool:
+        """Whether it has every sentence."""
+        return bool(self.present.all())
+
+    @cached_property
     def frequent(self) -> np.ndarray:
         """Whether each lexeme is as common as only grammar words and a text's main subjects are."""
         return self.counts >= _FREQUENT * len(self.part.tokens)
@@ -77,6 +82,9 @@ class Index:
         if len(forms) == 1:
             return places[bounds[forms[0]] : bounds[forms[0] + 1]]
         return np.sort(np.concatenate([places[:0], *(places[bounds[f] : bounds[f + 1]] for f in forms)]))
+
+    def lexemes_at(self, places: np.ndarray) -> np.ndarray:
+        return self.lexemes.of_form.take(self.part.tokens.take(places))
 
     def rows(self, places: np.ndarray) -> np.ndarray:
         """The sentence of each place."""

@@ -8,6 +8,8 @@ but ends in one only if that makes another word of it: `sự sống` is life and
 All occurrences grow at once, each in a window of tokens with the best linked one in the middle.
 """
 
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -20,78 +22,98 @@ _MAJORITY = 0.55  # of a rendering's occurrences, must vote for a neighbour
 
 
 class Windows(NamedTuple):
-    """Occurrences × tokens."""
+    """Tokens × occurrences."""
 
     lexemes: np.ndarray  # -1 outside the sentence
     votes: np.ndarray  # for taking the token in
     term: np.ndarray  # of each occurrence
+    edition: np.ndarray  # in which its window lies, as a position among the indexes; in order
 
 
 def whole_spans(
-    index: Index, windows: Windows, start: np.ndarray, stop: np.ndarray
+    indexes: Sequence[Index], windows: Windows, start: np.ndarray, stop: np.ndarray
 ) -> tuple[np.ndarray, ...]:
     """Grow the spans `start:stop` of the windows. Gives start, stop, and a key that like renderings share."""
-    sums = np.zeros((len(start), windows.lexemes.shape[1] + 1), np.uint64)
-    np.cumsum(_scrambled(windows.lexemes), axis=1, out=sums[:, 1:])
-    terms, each = _scrambled(-2 - windows.term), np.arange(len(start))
+    sums = np.zeros((len(windows.lexemes) + 1, len(start)), np.uint64)
+    np.cumsum(_scrambled(windows.lexemes), axis=0, out=sums[1:])
+    terms, every = _scrambled(-2 - windows.term), np.arange(len(start))
 
-    def keys(first: np.ndarray | int, last: np.ndarray | int) -> np.ndarray:
+    def keys(each: np.ndarray, first: np.ndarray | int, last: np.ndarray | int) -> np.ndarray:
         """A sum, so that `Espíritu Santo` and `Santo Espíritu` are one rendering."""
-        return terms + sums[each, last] - sums[each, first]
+        return terms[each] + sums[last, each] - sums[first, each]
 
-    reached, whole = np.array([start, stop]), np.array([start, stop])
+    def of_terms(each: np.ndarray) -> np.ndarray:
+        """All the occurrences of the terms of some."""
+        return np.flatnonzero(np.isin(windows.term, windows.term[each], kind="table"))
+
+    reached, whole, each = np.array([start, stop]), np.array([start, stop]), every
     for _ in range(REACH):
-        before = reached.copy()
+        changed = []
         for side in (0, 1):
-            grown, ends = _grow(index, windows, keys(*reached), reached, side)
+            grown, ends = _grow(indexes, windows, each, keys(each, *reached[:, each]), reached, side)
             reached[side, grown] += 2 * side - 1
             whole[side, ends] = reached[side, ends]
-        if (reached == before).all():
+            changed.append(grown)
+        if not len(each := of_terms(np.concatenate(changed))):
             break
 
     # An occurrence that its own links leave short, or carry too far, joins a commoner phrase around it.
     start, stop = whole
-    found, first, group, sizes = np.unique(keys(start, stop), True, True, True)
-    best, lengths, middle = sizes[group], (stop - start)[first], windows.lexemes.shape[1] // 2
-    for length in np.unique(lengths[(lengths > 1) & (sizes > 1)]):
+    found, group, sizes = np.unique(keys(every, start, stop), return_inverse=True, return_counts=True)
+    best, lengths, middle = sizes[group], (stop - start) * (sizes[group] > 1), len(windows.lexemes) // 2
+    for length in np.unique(lengths[lengths > 1]):
+        each = of_terms(np.flatnonzero(lengths == length))
         for left in range(max(middle - length + 1, 0), min(middle, 2 * middle + 1 - length) + 1):
-            key = keys(left, left + length)
+            key = keys(each, left, left + length)
             at = np.searchsorted(found, key).clip(max=len(found) - 1)
-            better = (found[at] == key) & (sizes[at] > best)
-            start[better], stop[better], best[better] = left, left + length, sizes[at[better]]
-    return start, stop, keys(start, stop)
+            better = (found[at] == key) & (sizes[at] > best[each])
+            joined = each[better]
+            start[joined], stop[joined], best[joined] = left, left + length, sizes[at[better]]
+    return start, stop, keys(every, start, stop)
 
 
 def _grow(
-    index: Index, windows: Windows, keys: np.ndarray, spans: np.ndarray, side: int
+    indexes: Sequence[Index],
+    windows: Windows,
+    each: np.ndarray,
+    keys: np.ndarray,
+    spans: np.ndarray,
+    side: int,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The occurrences that take in the token to the left (side 0) or right, and those that may end there."""
-    each, column = np.arange(len(keys)), spans[side] - 1 + side
-    neighbour = windows.lexemes[each, column]
+    """Of `each`, those that take in the token to the left (side 0) or right, and those that may end there."""
+    column = spans[side, each] - 1 + side
+    neighbour, vote = windows.lexemes[column, each], windows.votes[column, each]
     _, group, sizes = np.unique(keys, return_inverse=True, return_counts=True)
-    _, pair, together = np.unique(
-        group * (len(index.counts) + 1) + neighbour, return_inverse=True, return_counts=True
-    )
-    votes = np.bincount(pair, windows.votes[each, column])
-    grown = np.flatnonzero(votes[pair] > _MAJORITY * (sizes[group] + 0.7))
+    _, pair, together = np.unique((group << 32) + neighbour, return_inverse=True, return_counts=True)
+    chosen = np.flatnonzero(np.bincount(pair, vote)[pair] > _MAJORITY * (sizes[group] + 0.7))
+    grown, neighbour, size = each[chosen], neighbour[chosen], sizes[group[chosen]]
     if not len(grown):
         return grown, grown
-    neighbour, edge = neighbour[grown], windows.lexemes[grown, column[grown] + 1 - 2 * side]
-    beside = index.bigram_counts(neighbour, edge) if side == 0 else index.bigram_counts(edge, neighbour)
-    elsewhere = (beside + 1) / (index.bigram_totals[1 - side, edge] + 1)
-    size = sizes[group[grown]]
-    here, single = together[pair[grown]] / size, spans[1, grown] - spans[0, grown] == 1
+    edge = windows.lexemes[column[chosen] + 1 - 2 * side, grown]
+    varied, frequent, elsewhere = _habits(indexes, windows.edition[grown], neighbour, edge, side)
+    here, single = together[pair[chosen]] / size, spans[1, grown] - spans[0, grown] == 1
     gain = (here - 2 / size) / elsewhere
-    linked = np.bincount(pair, windows.votes[each, column] == OWN)[pair[grown]] > size / 2
-    belongs = np.select(
-        [~index.varied[side, neighbour], ~index.frequent[neighbour]],
-        [
-            True,
-            linked | (gain > 1.25) | (here - 1 / size > 0.93),
-        ],  # a classifier, such as "city" before a name
-        single & (gain > 2) & (here > 0.8),  # an article, a pronoun or a particle
-    )
-    return grown, grown[belongs]
+    linked = np.bincount(pair, vote == OWN)[pair[chosen]] > size / 2
+    particle = single & (gain > 2) & (here > 0.8)  # or an article, or a pronoun
+    classifier = linked | (gain > 1.25) | (here - 1 / size > 0.93)  # such as "city" before a name
+    return grown, grown[~varied | np.where(frequent, particle, classifier)]
+
+
+def _habits(
+    indexes: Sequence[Index], edition: np.ndarray, neighbour: np.ndarray, edge: np.ndarray, side: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Whether each neighbour is varied, and frequent; and how often it stands by `edge` in the whole text."""
+    varied, frequent = np.zeros((2, len(edge)), bool)
+    elsewhere = np.ones(len(edge))
+    for first, last in pairwise(np.flatnonzero(np.diff(edition, prepend=-1, append=-1)).tolist()):
+        index, own = indexes[edition[first]], slice(first, last)
+        varied[own], frequent[own] = index.varied[side][neighbour[own]], index.frequent[neighbour[own]]
+        if varied[own].any():
+            beside = index.bigram_counts(
+                *((edge[own], neighbour[own]) if side else (neighbour[own], edge[own]))
+            )
+            elsewhere[own] = (beside + 1) / (index.bigram_totals[1 - side][edge[own]] + 1)
+    return varied, frequent, elsewhere
 
 
 def _scrambled(numbers: np.ndarray) -> np.ndarray:

@@ -1,7 +1,10 @@
 """How another edition renders each occurrence of a word, by its links. Every answer counts these."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby, pairwise
+from operator import itemgetter
 
 import numpy as np
 
@@ -9,8 +12,9 @@ from coco.alignment.links import Links
 from coco.lexicon.index import Index, index_of
 from coco.lexicon.names import citation, forms_at
 from coco.lexicon.occurrences import SAMPLE, Occurrences, sample
-from coco.lexicon.partners import partners
+from coco.lexicon.partners import Partners, Question, partners
 
+_BATCH = 20_000  # occurrences that are linked in one pass
 _ENOUGH = 5  # occurrences, to say that a word has no counterpart
 _LINKED = 0.3  # of its occurrences, may still have a link
 _USUAL = 0.15  # of a word's occurrences, for a rendering to be its counterpart
@@ -123,28 +127,59 @@ class Renderings:
 
 def render(links: Links, found: Occurrences, target: str, limit: int | None = SAMPLE) -> Renderings:
     """What `target` has for each occurrence. Of more than `limit`, about that many are compared."""
-    target, index = links.corpus.edition(target), index_of(links, target)
-    present = np.flatnonzero(index.present[found.row])
-    found = found.take(present[sample(found.row[present], limit)])
-    choice, probability, joint = (np.full(len(found.row), empty) for empty in (-1, 0.0, False))
-    start, stop = np.zeros((2, len(found.row)), np.int64)
-    if len(found.row) and (linked := partners(links, found, target)):
-        at = linked.occurrence
-        start[at], stop[at], probability[at], joint[at] = (
-            linked.start,
-            linked.stop,
-            linked.probability,
-            linked.joint,
-        )
-        choice[at] = _ranks(linked.key, found.term[at], linked.probability)
-    home = index_of(links, found.edition)
+    return render_each(links, [(found, target)], limit)[0]
+
+
+def render_each(links: Links, questions: Sequence[Question], limit: int | None = SAMPLE) -> list[Renderings]:
+    """`render` for many pairs of occurrences and target, which share their source or their target.
+
+    It gives the same as one call for each, in a fraction of the time.
+    """
+    samples: dict[tuple[int, str], tuple[Occurrences, np.ndarray, np.ndarray]] = {}
+    chosen = []
+    for found, target in questions:
+        there = index_of(links, target)
+        key = id(found), "" if there.complete else target  # editions without gaps get the same sample
+        if key not in samples:
+            samples[key] = _comparable(index_of(links, found.edition), found, there, limit)
+        chosen.append((links.corpus.edition(target), there, *samples[key]))
+    batches = np.cumsum([len(found.row) for _, _, found, *_ in chosen], dtype=int) // _BATCH
+    rendered = []
+    for _, members in groupby(zip(batches.tolist(), chosen, strict=True), itemgetter(0)):
+        batch = [member for _, member in members]
+        columns = _choices(links, [(found, target) for target, _, found, *_ in batch])
+        for (target, there, found, *rest), own in zip(batch, columns, strict=True):
+            rendered.append(Renderings(found, target, there, *own, *rest))
+    return rendered
+
+
+def _comparable(
+    home: Index, found: Occurrences, there: Index, limit: int | None
+) -> tuple[Occurrences, np.ndarray, np.ndarray]:
+    """A sample of the occurrences whose sentences the other edition has, with its `plain` and `sampled`."""
+    if not there.complete:
+        found = found.take(np.flatnonzero(there.present[found.row]))
+    total, found = len(found.row), found.take(sample(found.row, limit))
     plain = found.typed & home.is_headword[home.part.tokens[found.start]] & (found.stop - found.start == 1)
-    sampled = np.full(found.term.max(initial=0) + 1, len(found.row) / max(len(present), 1))
-    return Renderings(found, target, index, choice, start, stop, probability, joint, plain, sampled)
+    return found, plain, np.full(found.term.max(initial=0) + 1, len(found.row) / max(total, 1))
 
 
-def _ranks(keys: np.ndarray, term: np.ndarray, probability: np.ndarray) -> np.ndarray:
-    """Number the keys by term, then from the commonest down. The surer links settle a tie."""
-    _, first, group, sizes = np.unique(keys, True, True, True)
-    order = np.lexsort((first, -np.bincount(group, probability), -sizes, term[first]))
-    return np.argsort(order)[group]
+def _choices(links: Links, questions: Sequence[Question]) -> Iterator[tuple[np.ndarray, ...]]:
+    """For each question, the columns of its `Renderings` from `choice` to `joint`."""
+    bounds = np.cumsum([0, *(len(found.row) for found, _ in questions)])
+    choice, probability, joint = (np.full(bounds[-1], empty) for empty in (-1, 0.0, False))
+    start, stop = np.zeros((2, bounds[-1]), np.int64)
+    if bounds[-1] and (linked := partners(links, questions)):
+        at = linked.occurrence
+        start[at], stop[at] = linked.start, linked.stop
+        probability[at], joint[at] = linked.probability, linked.joint
+        choice[at] = _ranks(linked, np.searchsorted(bounds, at, side="right"))
+    for first, last in pairwise(bounds.tolist()):
+        yield tuple(column[first:last] for column in (choice, start, stop, probability, joint))
+
+
+def _ranks(linked: Partners, question: np.ndarray) -> np.ndarray:
+    """Number each question's keys by term, then from the commonest down. The surer links settle a tie."""
+    _, first, group, sizes = np.unique(linked.key, True, True, True)
+    order = np.lexsort((first, -np.bincount(group, linked.probability), -sizes, linked.term[first]))
+    return np.argsort(order)[group] - np.searchsorted(question[first[order]], question)

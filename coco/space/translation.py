@@ -10,7 +10,7 @@ from coco.lexicon.entries import entries, rendered
 from coco.lexicon.index import index_of, prepare
 from coco.lexicon.names import citation, forms_at
 from coco.lexicon.occurrences import SAMPLE, occurring, sample_size, spread
-from coco.lexicon.renderings import render
+from coco.lexicon.renderings import render_each
 from coco.plumbing.errors import CocoError, require_at_least
 from coco.space.answers import answers, scored, without_sentences
 from coco.space.confidence import Columns
@@ -50,12 +50,13 @@ def translation_columns(space: Trained, word: str, source: str, target: Editions
     prepare(space.links, targets)
     sample, total = found.take(spread(len(found.row), SAMPLE)), np.array([len(found.row)])
     apart, rows = times_apart(index_of(space.links, source), sample, total), []
-    for edition in targets:
-        renderings = render(space.links, found, edition, sample_size(len(targets)))
+    for renderings in render_each(
+        space.links, [(found, name) for name in targets], sample_size(len(targets))
+    ):
         if len(renderings.found.row):
             rows += answers(space, renderings, query.vector[None], apart, k)
         else:
-            rows += without_sentences(space, source, edition, query.vector, k)
+            rows += without_sentences(space, source, renderings.edition, query.vector, k)
     return scored(rows, apart) | {"guessed": np.full(len(rows), query.guessed)}
 
 
