@@ -50,7 +50,7 @@ def with_stems(source: Edition, target: Edition) -> tuple[Stemmed, Stemmed]:
 def token_links(source: Edition, target: Edition) -> coo_array:
     """Source tokens × target tokens: the probability that the two translate each other."""
     none = np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.float32)
-    found = candidates(*with_stems(source, target), ROUNDS)
+    found = (links[:3] for links in candidates(*with_stems(source, target), ROUNDS))
     here, there, probability = map(np.concatenate, zip(none, *found, strict=True))
     return coo_array((probability, (here, there)), (len(source.tokens), len(target.tokens)))
 
@@ -63,6 +63,6 @@ def link_counts(source: Edition, target: Edition) -> csr_array:
 
 def _count(source: Stemmed, target: Stemmed, found: Iterable[Candidates]) -> csr_array:
     counts = csr_array((len(source.letters) - 1, len(target.letters) - 1), dtype=np.float32)
-    for here, there, probability in found:
+    for here, there, probability, _ in found:
         counts += csr_array((probability, (source.tokens[here], target.tokens[there])), counts.shape)
     return counts

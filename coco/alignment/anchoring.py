@@ -7,6 +7,7 @@ import numpy as np
 
 from coco.alignment.aligner import ROUNDS, candidates, first_pass
 from coco.alignment.anchors import FULL, diagonal
+from coco.alignment.lanes import kernel
 from coco.alignment.model import Candidates
 from coco.alignment.stems import Stemmed, learn_stems, stemmed
 from coco.corpus.edition import Edition
@@ -31,9 +32,7 @@ def anchor_pivots(pivots: Mapping[str, Edition]) -> dict[str, Arrays]:
         a, b = pair
         for links in candidates(texts[a], texts[b], ROUNDS):
             _keep_best(found[a], b, texts[a], texts[b], links)
-            _keep_best(
-                found[b], a, texts[b], texts[a], Candidates(links.target, links.source, links.probability)
-            )
+            _keep_best(found[b], a, texts[b], texts[a], Candidates(links.target, links.source, *links[2:]))
 
     list(thread_map(align, list(combinations(range(len(parts)), 2)), "Linking words"))
     for own, arrays in enumerate(found):
@@ -68,12 +67,21 @@ def _no_anchors(text: Stemmed, pivots: int) -> dict[str, np.ndarray]:
 
 
 def _keep_best(anchors: Arrays, column: int, text: Stemmed, pivot: Stemmed, links: Candidates) -> None:
-    strongest = np.zeros(len(text.tokens), np.float32)  # its pages cost nothing until they are written
-    np.maximum.at(strongest, links.source, links.probability)
-    best = np.flatnonzero(links.probability == strongest[links.source])
-    tokens = links.source[best]
-    rows = np.searchsorted(text.offsets, tokens, side="right") - 1
-    shifts = links.target[best] - diagonal(tokens, rows, text.offsets, pivot.offsets)
-    near = np.abs(shifts) < 128  # only a sentence hundreds of tokens longer than its twin has others
-    anchors["shifts"][tokens[near], column] = shifts[near]
-    anchors["strengths"][tokens[near], column] = np.rint(links.probability[best[near]] * FULL)
+    shifts = links.target - diagonal(links.source, links.sentence, text.offsets, pivot.offsets)
+    strengths = links.probability * np.float32(FULL)
+    _replace_weaker(anchors["shifts"], anchors["strengths"], column, links.source, shifts, strengths)
+
+
+@kernel
+def _replace_weaker(
+    shifts: np.ndarray,
+    strengths: np.ndarray,
+    column: int,
+    tokens: np.ndarray,
+    new_shifts: np.ndarray,
+    new_strengths: np.ndarray,
+) -> None:
+    for link, token in enumerate(tokens):
+        # Only a sentence hundreds of tokens longer than its twin has a shift that no byte holds.
+        if new_strengths[link] > strengths[token, column] and abs(new_shifts[link]) < 128:
+            shifts[token, column], strengths[token, column] = new_shifts[link], np.rint(new_strengths[link])

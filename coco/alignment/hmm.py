@@ -1,31 +1,28 @@
 """Models of word order, for one group of sentences. Each of M tokens chooses one of N others, or none.
 
-`weights` (M × N × LANES) says how well two tokens match, and `null` (M × LANES) how well a token does without
-a partner. `posterior` has the shape of `weights`, and is overwritten with the probability of each choice.
+`weights` (M · N rows) says how well two tokens match, and `null` (M rows) how well a token does without a
+partner. `posterior` has the shape of `weights`, and is overwritten with the probability of each choice.
 """
 
-import numba
 import numpy as np
 
-from coco.alignment.batches import LANES, LONGEST
+from coco.alignment.batches import LONGEST
+from coco.alignment.lanes import LANES, F, empty_rows, kernel, load, multiply_add, repeat, store
 
-# No reordered or fused arithmetic: with it, freshly compiled code rounds otherwise than cached code.
-kernel = numba.njit(cache=True, nogil=True, fastmath={"nnan", "ninf", "nsz"}, error_model="numpy")
-F = np.float32
+_TOGETHER = 3  # rows of a product, whose sums fill the registers of most processors
 
 
 @kernel
 def any_order(weights: np.ndarray, null: np.ndarray, posterior: np.ndarray) -> None:
     """IBM model 1: every position is as likely as any other."""
-    m, n, _ = weights.shape
-    for i in range(m):
-        total = null[i].copy()
-        for j in range(n):
-            for lane in range(LANES):
-                total[lane] += weights[i, j, lane]
-        for j in range(n):
-            for lane in range(LANES):
-                posterior[i, j, lane] = weights[i, j, lane] / total[lane]
+    n = len(weights) // len(null)
+    for i in range(len(null)):
+        total = load(null, i)
+        for cell in range(i * n, i * n + n):
+            total += load(weights, cell)
+        scale = 1 / total
+        for cell in range(i * n, i * n + n):
+            store(posterior, cell, load(weights, cell) * scale)
 
 
 @kernel
@@ -42,35 +39,36 @@ def forward_backward(
     A sentence starts before position 0 and ends with a jump to `ends`. A token without a partner stays where
     the last one was. Unless `seen` is empty, the expected number of each jump is added to it.
     """
-    m, n, _ = weights.shape
-    moves = np.empty((n, n + 1), F)  # to j from k; column n is the start
+    m, n = len(null), len(weights) // len(null)
+    rows = n + -n % _TOGETHER
+    moves, back = np.zeros((rows, n + 1), F), np.zeros((rows, n), F)  # to j from k, and the reverse
     for j in range(n):
-        for k in range(n + 1):
-            moves[j, k] = jumps[LONGEST + j - (k if k < n else -1)]
-    alpha, scale = _forward(weights, null, moves, posterior)
+        moves[j, n] = jumps[LONGEST + j + 1]  # from the start
+        for k in range(n):
+            moves[j, k] = back[k, j] = jumps[LONGEST + j - k]
+    step = n + 1 if len(seen) else 0  # only the jumps need to know where the chain stood earlier
+    alpha, scale = _forward(weights, null, moves, step, posterior)
 
-    beta = np.empty((n, LANES), F)
-    for lane in range(LANES):
-        total = F(1e-30) + alpha[m, n, lane] * jumps[LONGEST]
-        for j in range(n):
+    beta, arriving, leaving = empty_rows(n), empty_rows(n), empty_rows(rows)
+    total = load(alpha, m * step + n) * jumps[LONGEST] + 1e-30
+    for j in range(n):
+        for lane in range(LANES):
             beta[j, lane] = jumps[LONGEST + ends[lane] - j]
-            total += alpha[m, j, lane] * beta[j, lane]
-        for j in range(n):
-            beta[j, lane] /= total
-    back, arriving, leaving = moves.T.copy(), np.empty((n, LANES), F), np.empty((n + 1, LANES), F)
-    taken = np.zeros_like(moves)
+        total += load(alpha, m * step + j) * load(beta, j)
+    for j in range(n):
+        store(leaving, j, load(beta, j) / total)
+    taken, staying = np.zeros((n, n + 1), F), repeat(0)
     for i in range(m - 1, -1, -1):
+        factor = load(scale, i)
         for j in range(n):
-            for lane in range(LANES):
-                beta[j, lane] *= scale[i, lane]
-                posterior[i, j, lane] *= beta[j, lane]
-                arriving[j, lane] = beta[j, lane] * weights[i, j, lane]
-        np.dot(back, arriving, leaving)
-        for j in range(n):
-            for lane in range(LANES):
-                beta[j, lane] = beta[j, lane] * null[i, lane] + leaving[j, lane]
+            later = multiply_add(load(beta, j), staying, load(leaving, j)) * factor
+            store(beta, j, later)
+            store(posterior, i * n + j, load(posterior, i * n + j) * later)
+            store(arriving, j, load(weights, i * n + j) * later)
+        _product(back, arriving, leaving)
+        staying = load(null, i)
         if len(seen):
-            taken += np.dot(arriving, alpha[i].T)
+            taken += np.dot(arriving, alpha[i * step : (i + 1) * step].T)
     for j in range(n if len(seen) else 0):
         for k in range(n):
             seen[LONGEST + j - k] += taken[j, k] * moves[j, k]
@@ -78,29 +76,43 @@ def forward_backward(
 
 @kernel
 def _forward(
-    weights: np.ndarray, null: np.ndarray, moves: np.ndarray, linked: np.ndarray
+    weights: np.ndarray, null: np.ndarray, moves: np.ndarray, step: int, linked: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Where the chain stands after each token, and the factors that keep those sums at 1.
+    """Where the chain stands after each token, `step` rows apart, and the factors that keep those sums at 1.
 
     `linked` is overwritten with the part, not yet scaled, in which the token has a partner.
     """
-    m, n, _ = weights.shape
-    alpha, scale = np.empty((m + 1, n + 1, LANES), F), np.empty((m, LANES), F)
-    alpha[0], alpha[0, n] = 0, 1
+    m, n = len(null), len(weights) // len(null)
+    alpha, scale, reached = empty_rows(m * step + n + 1), empty_rows(m), empty_rows(len(moves))
+    for j in range(n + 1):
+        store(alpha, j, repeat(j == n))
     for i in range(m):
-        np.dot(moves, alpha[i], linked[i])
-        for lane in range(LANES):
-            scale[i, lane] = null[i, lane] + F(1e-30)
+        before, after = i * step, (i + 1) * step
+        _product(moves, alpha[before:], reached)
+        staying = load(null, i)
+        total = staying + 1e-30
         for j in range(n):
-            for lane in range(LANES):
-                linked[i, j, lane] *= weights[i, j, lane]
-                scale[i, lane] += linked[i, j, lane]
-        for lane in range(LANES):
-            scale[i, lane] = F(1) / scale[i, lane]
-            alpha[i + 1, n, lane] = alpha[i, n, lane] * null[i, lane] * scale[i, lane]
+            share = load(reached, j) * load(weights, i * n + j)
+            store(linked, i * n + j, share)
+            total += share
+        factor = 1 / total
+        store(scale, i, factor)
         for j in range(n):
-            for lane in range(LANES):
-                alpha[i + 1, j, lane] = (linked[i, j, lane] + alpha[i, j, lane] * null[i, lane]) * scale[
-                    i, lane
-                ]
+            share = multiply_add(load(alpha, before + j), staying, load(linked, i * n + j))
+            store(alpha, after + j, share * factor)
+        store(alpha, after + n, load(alpha, before + n) * staying * factor)
     return alpha, scale
+
+
+@kernel
+def _product(matrix: np.ndarray, rows: np.ndarray, product: np.ndarray) -> None:
+    for j in range(0, len(matrix), _TOGETHER):
+        first = second = third = repeat(0)
+        for k in range(matrix.shape[1]):
+            row = load(rows, k)
+            first = multiply_add(matrix[np.uint64(j), k], row, first)
+            second = multiply_add(matrix[np.uint64(j + 1), k], row, second)
+            third = multiply_add(matrix[np.uint64(j + 2), k], row, third)
+        store(product, j, first)
+        store(product, j + 1, second)
+        store(product, j + 2, third)

@@ -4,15 +4,18 @@ A cell's weight says how much more often than by chance its two words are linked
 and their stems. The counts leave out the cell's own link, so that a rare word cannot vouch for itself.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
-from coco.alignment.batches import LANES, LONGEST, Batch, number_pairs
-from coco.alignment.hmm import F, any_order, forward_backward, kernel
-from coco.alignment.stems import Stemmed, likeness
+from coco.alignment.batches import LONGEST, Batch
+from coco.alignment.hmm import any_order, forward_backward
+from coco.alignment.lanes import LANES, F, above, empty_rows, kernel, load, nonzero, repeat, sqrt, store
+from coco.alignment.pairs import U, faint_link, number_pairs
+from coco.alignment.stems import Stemmed
+from coco.plumbing.arrays import on_cache_line
 
-_START = F(0.1)  # of a link, spread over a token's cells before the first round
 _UNSEEN = F(0.01)  # added to the count of every pair
 _RARE = 7  # added to a word's occurrences, which tempers the weights of rare ones
 _SMALL = F(10_000)  # tokens; a smaller corpus counts as this large, or its rare words would never be linked
@@ -30,6 +33,7 @@ class Candidates(NamedTuple):
     source: np.ndarray
     target: np.ndarray
     probability: np.ndarray  # the mean of the two directions
+    sentence: np.ndarray
 
 
 class _Cells(NamedTuple):
@@ -37,8 +41,7 @@ class _Cells(NamedTuple):
 
     forward: np.ndarray  # the probability that the source token chooses the target token
     backward: np.ndarray  # and the reverse, with each group's cells as N × M
-    link: np.ndarray  # what the cell has added to the counts
-    pair: np.ndarray  # a level each: its place in the counts
+    pair: np.ndarray  # `Pairs.cells`
     counts: np.ndarray
 
 
@@ -57,15 +60,14 @@ class _Side(NamedTuple):
 def align_batch(batch: Batch, source: Stemmed, target: Stemmed, rounds: int) -> Candidates:
     """One round of IBM model 1, then `rounds` of the HMMs. The counts are updated after every group."""
     sides = _side(source, batch.source), _side(target, batch.target)
-    pairs, e, f, size = number_pairs(batch.groups, sides[0].words, sides[1].words)
-    counts = np.zeros(size, F)
-    counts[: len(e)] = likeness(source.letters[e], target.letters[f])
-    forward, backward, link = np.zeros((3, *pairs.shape[1:]), F)
-    cells = _Cells(forward, backward, link, pairs, counts)
-    _start(batch.groups, cells)
+    pairs = number_pairs(batch.groups, sides[0].words, sides[1].words, source.letters, target.letters)
+    forward, backward = on_cache_line(2, pairs.cells.shape[1] // LANES, LANES)
+    cells = _Cells(forward, backward, pairs.cells, pairs.likeness + pairs.faint)
     for done in range(1 + rounds):
         seen = np.zeros((2, 2 * LONGEST + 1), F)
         _round(batch.groups, cells, *sides, seen, done > 0, done < rounds)
+        if not done:
+            cells.counts[:] -= pairs.faint
         for side, jumps in zip(sides, seen**_FLATTEN, strict=True):
             if jumps.any():
                 side.jumps[:] = jumps / jumps.sum() + _FAR
@@ -73,37 +75,21 @@ def align_batch(batch: Batch, source: Stemmed, target: Stemmed, rounds: int) -> 
 
 
 def _side(text: Stemmed, places: np.ndarray) -> _Side:
-    forms = np.where(places >= 0, text.tokens[places] + 1, 0).astype(np.uint32)
-    words = np.stack([forms] if text.stems is None else [forms, text.stems[forms]])
+    forms = np.where(places >= 0, text.tokens[places] + 1, 0)
+    words = [forms] if text.stems is None else [forms, text.stems[forms]]
     occurrences = [np.bincount(level.ravel()).astype(F) for level in words]
-    rarity = np.stack(
-        [
-            (np.sqrt(max(n[1:].sum(), _SMALL)) / (n + _RARE))[level]
-            for n, level in zip(occurrences, words, strict=True)
-        ]
-    )
+    rarity = [np.append(F(0), np.sqrt(max(n[1:].sum(), _SMALL)) / (n[1:] + _RARE)) for n in occurrences]
     jumps = (1 + np.abs(np.arange(-LONGEST, LONGEST + 1, dtype=F) - 1)) ** -1.5
     alone, appeal = np.full(forms.shape, 0.3, F), np.ones(forms.shape, F)
     return _Side(
-        words,
-        rarity * (forms > 0),
+        np.array(words, np.uint32),
+        np.array([of_word.take(level) for of_word, level in zip(rarity, words, strict=True)]),
         alone,
         appeal,
         occurrences[0],
         occurrences[0] * F(0.3),
         jumps / jumps.sum(),
     )
-
-
-@kernel
-def _start(groups: np.ndarray, cells: _Cells) -> None:
-    """Count a faint link between all the tokens of a sentence."""
-    for _, m, _, n, cell_row in groups:
-        rows, faint = slice(cell_row, cell_row + m * n), _START / np.sqrt(F(m * n))
-        cells.link[rows] = faint
-        for level in cells.pair:
-            for pair in level[rows].ravel():
-                cells.counts[pair] += faint
 
 
 @kernel
@@ -116,63 +102,86 @@ def _round(
     ordered: bool,
     learning: bool,
 ) -> None:
-    """Estimate every cell's link again. Every fourth group adds its jumps to `seen`."""
+    """Estimate every cell's link again. Every eighth group adds its jumps to `seen`."""
+    most = (groups[:, 1] * groups[:, 3]).max()
+    work = empty_rows(3 * most)
     for number, (e_row, m, f_row, n, cell_row) in enumerate(groups):
         e, f, rows = slice(e_row, e_row + m), slice(f_row, f_row + n), slice(cell_row, cell_row + m * n)
-        p, q = cells.forward[rows].reshape(m, n, LANES), cells.backward[rows].reshape(n, m, LANES)
-        weights = _weights(cells, rows, source, e, target, f)
-        there, back = _both_ways(
-            weights, p, q, source.appeal[e], target.appeal[f], _ECHO if ordered else F(0)
-        )
+        p, q = cells.forward[rows], cells.backward[rows]
+        own, there, back = work[: m * n], work[m * n : 2 * m * n], work[2 * m * n : 3 * m * n]
+        for i in range(m):
+            for j in range(n):
+                store(own, i * n + j, _agreement(load(p, i * n + j), load(q, j * m + i)))
+        _weigh(cells, rows, source, e, target, f, own, F(0) if ordered else faint_link(m, n), there)
+        _both_ways(there, back, p, q, source.appeal[e], target.appeal[f])
         if ordered:
-            jumps = seen[:, : seen.shape[1] if learning and number % 4 == 0 else 0]
+            jumps = seen[:, : seen.shape[1] if learning and number % 8 == 0 else 0]
             forward_backward(there, _null(source, e), _lengths(target, f), source.jumps, jumps[0], p)
             forward_backward(back, _null(target, f), _lengths(source, e), target.jumps, jumps[1], q)
         else:
             any_order(there, _null(source, e), p)
             any_order(back, _null(target, f), q)
         if learning:
-            new = _agreement(p, q)
-            _recount(cells, rows, new.ravel())
-            _note_unlinked(source, e, _sum_over_j(new))
-            _note_unlinked(target, f, _sum_over_i(new))
+            e_linked, f_linked = _recount(cells, rows, m, n, own)
+            _note_unlinked(source, e, e_linked)
+            _note_unlinked(target, f, f_linked)
             if ordered:
-                _note_fertility(source.appeal[e], _sum_over_i(q))
-                _note_fertility(target.appeal[f], _sum_over_i(p))
+                _note_fertility(source.appeal[e], q)
+                _note_fertility(target.appeal[f], p)
 
 
 @kernel
-def _weights(cells: _Cells, rows: slice, source: _Side, e: slice, target: _Side, f: slice) -> np.ndarray:
-    """M × N × LANES: over the levels, the sum of the pair's other links · tokens / the words' occurrences."""
-    own = cells.link[rows].reshape(e.stop - e.start, f.stop - f.start, LANES)
-    weights, links = np.zeros_like(own), np.empty_like(own)
+def _agreement(forward: Any, backward: Any) -> Any:
+    """A cell's link, from the two directions' probabilities."""
+    both = forward * backward
+    return above(both + _ROOT * (sqrt(both) - both), _FAINT, 0)
+
+
+@kernel
+def _weigh(
+    cells: _Cells,
+    rows: slice,
+    source: _Side,
+    e: slice,
+    target: _Side,
+    f: slice,
+    own: np.ndarray,
+    faint: F,
+    weights: np.ndarray,
+) -> None:
+    """Over the levels, the sum of the pair's other links · tokens / the words' occurrences."""
+    m, n = e.stop - e.start, f.stop - f.start
+    links = empty_rows(n)
     for level in range(len(cells.pair)):
-        pairs, flat = cells.pair[level, rows].ravel(), links.ravel()
-        for cell in range(len(pairs)):
-            flat[cell] = cells.counts[pairs[cell]]
+        pairs = cells.pair[level, rows.start * LANES :]
         left, right = source.rarity[level, e], target.rarity[level, f]
         unseen = _UNSEEN if level == len(cells.pair) - 1 else F(0)
-        for i in range(len(left)):
-            for j in range(len(right)):
-                for lane in range(LANES):
-                    others = max(links[i, j, lane] - own[i, j, lane], F(0)) + unseen
-                    weights[i, j, lane] += others * left[i, lane] * right[j, lane]
-    return weights
+        for i in range(m):
+            for lane in range(LANES):
+                for j in range(n):
+                    links[U(j), U(lane)] = cells.counts[pairs[U((lane * m + i) * n + j)]]
+            for j in range(n):
+                others = above(load(links, j) - load(own, i * n + j) - faint, 0, 0) + unseen
+                weight = others * load(left, i) * load(right, j)
+                store(weights, i * n + j, weight + load(weights, i * n + j) if level else weight)
 
 
 @kernel
 def _both_ways(
-    weights: np.ndarray, p: np.ndarray, q: np.ndarray, e_appeal: np.ndarray, f_appeal: np.ndarray, echo: F
-) -> tuple[np.ndarray, np.ndarray]:
-    """The weights as each direction sees them: times the partner's appeal, and raised where it was chosen."""
-    there, back = np.empty_like(p), np.empty_like(q)
-    for i in range(len(p)):
-        for j in range(len(q)):
-            for lane in range(LANES):
-                there[i, j, lane] = weights[i, j, lane] * f_appeal[j, lane] * (F(1) + echo * q[j, i, lane])
-            for lane in range(LANES):
-                back[j, i, lane] = weights[i, j, lane] * e_appeal[i, lane] * (F(1) + echo * p[i, j, lane])
-    return there, back
+    there: np.ndarray,
+    back: np.ndarray,
+    p: np.ndarray,
+    q: np.ndarray,
+    e_appeal: np.ndarray,
+    f_appeal: np.ndarray,
+) -> None:
+    """The weights in `there` as each direction sees them: times the appeal, and raised where chosen."""
+    m, n = len(e_appeal), len(f_appeal)
+    for i in range(m):
+        for j in range(n):
+            weight = load(there, i * n + j)
+            store(there, i * n + j, weight * load(f_appeal, j) * (1 + _ECHO * load(q, j * m + i)))
+            store(back, j * m + i, weight * load(e_appeal, i) * (1 + _ECHO * load(p, i * n + j)))
 
 
 @kernel
@@ -196,30 +205,27 @@ def _lengths(side: _Side, rows: slice) -> np.ndarray:
 
 
 @kernel
-def _agreement(p: np.ndarray, q: np.ndarray) -> np.ndarray:
-    links = np.empty_like(p)
-    for i in range(len(p)):
-        for j in range(len(q)):
-            for lane in range(LANES):
-                both = p[i, j, lane] * q[j, i, lane]
-                link = both + _ROOT * (np.sqrt(both) - both)
-                links[i, j, lane] = link if link > _FAINT else F(0)
-    return links
-
-
-@kernel
-def _recount(cells: _Cells, rows: slice, new: np.ndarray) -> None:
-    """Put a group's `new` links in the place of its old ones. Most are 0 in both."""
-    old, changed, size = cells.link[rows].ravel(), np.empty(len(new) + 1, np.uint32), np.uint64(0)
-    for cell in range(len(new)):
-        changed[size] = cell
-        size += np.uint64(new[cell] != old[cell])
-    for level in cells.pair:
-        pairs = level[rows].ravel()
-        for cell in changed[:size]:
-            cells.counts[pairs[cell]] += new[cell] - old[cell]
-    for cell in range(len(new)):
-        old[cell] = new[cell]
+def _recount(cells: _Cells, rows: slice, m: int, n: int, old: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Count a group's new links in the place of its `old` ones. Returns each token's sum, by side."""
+    p, q, pairs = cells.forward[rows], cells.backward[rows], cells.pair[:, rows.start * LANES :]
+    e_linked, f_linked = np.empty((m, LANES), F), np.zeros((n, LANES), F)
+    for i in range(m):
+        total = repeat(0)
+        for j in range(n):
+            cell = i * n + j
+            link = _agreement(load(p, cell), load(q, j * m + i))
+            total += link
+            store(f_linked, j, load(f_linked, j) + link)
+            store(old, cell, link - load(old, cell))
+            changed = nonzero(load(old, cell))  # most links are 0 both times
+            while changed:
+                lane = trailing_zeros(changed)
+                changed &= changed - 1
+                for level in range(len(pairs)):
+                    cells.counts[pairs[level, U(lane * m * n + cell)]] += old[U(cell), U(lane)]
+        store(e_linked, i, total)
+    cells.counts[0] = 0
+    return e_linked, f_linked
 
 
 @kernel
@@ -232,46 +238,30 @@ def _note_unlinked(side: _Side, rows: slice, linked: np.ndarray) -> None:
 
 
 @kernel
-def _note_fertility(appeal: np.ndarray, chosen: np.ndarray) -> None:
-    for i in range(len(appeal)):
-        for lane in range(LANES):
-            appeal[i, lane] = np.sqrt(appeal[i, lane]) / max(chosen[i, lane], F(0.5))
-
-
-@kernel
-def _sum_over_i(cells: np.ndarray) -> np.ndarray:
-    total = np.zeros(cells.shape[1:], F)
-    for i in range(len(cells)):
-        for j in range(len(total)):
-            for lane in range(LANES):
-                total[j, lane] += cells[i, j, lane]
-    return total
-
-
-@kernel
-def _sum_over_j(cells: np.ndarray) -> np.ndarray:
-    total = np.zeros((len(cells), LANES), F)
-    for i in range(len(cells)):
-        for j in range(cells.shape[1]):
-            for lane in range(LANES):
-                total[i, lane] += cells[i, j, lane]
-    return total
+def _note_fertility(appeal: np.ndarray, choices: np.ndarray) -> None:
+    for token in range(len(appeal)):
+        chosen = repeat(0)
+        for cell in range(token, len(choices), len(appeal)):
+            chosen += load(choices, cell)
+        store(appeal, token, sqrt(load(appeal, token)) / above(chosen, 0.5, 0.5))
 
 
 @kernel
 def _candidates(
-    groups: np.ndarray, source: np.ndarray, target: np.ndarray, cells: _Cells
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    groups: np.ndarray, source: np.ndarray, target: np.ndarray, sentences: np.ndarray, cells: _Cells
+) -> tuple[np.ndarray, ...]:
     most = int((source.size + target.size) / _CANDIDATE)  # a token's probabilities add up to 1 at most
-    here, there, probability = np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most, F)
-    size = 0
-    for e_row, m, f_row, n, cell_row in groups:
+    places, probability, size = np.empty((3, most), np.int64), np.empty(most, F), 0
+    for group, (e_row, m, f_row, n, cell_row) in enumerate(groups):
         for i in range(m):
             for j in range(n):
-                p, q = cells.forward[cell_row + i * n + j], cells.backward[cell_row + j * m + i]
-                for lane in range(LANES):
-                    if p[lane] + q[lane] > 2 * _CANDIDATE:
-                        here[size], there[size] = source[e_row + i, lane], target[f_row + j, lane]
-                        probability[size] = min((p[lane] + q[lane]) / 2, 1)
-                        size += 1
-    return here[:size].copy(), there[:size].copy(), probability[:size].copy()
+                p, q = cell_row + i * n + j, cell_row + j * m + i
+                found = nonzero(above(load(cells.forward, p) + load(cells.backward, q), 2 * _CANDIDATE, 0))
+                while found:
+                    lane = trailing_zeros(found)
+                    found &= found - 1
+                    places[0, size], places[1, size] = source[e_row + i, lane], target[f_row + j, lane]
+                    places[2, size] = sentences[group, lane]
+                    probability[size] = min((cells.forward[p, lane] + cells.backward[q, lane]) / 2, 1)
+                    size += 1
+    return places[0, :size], places[1, :size], probability[:size], places[2, :size]

@@ -39,12 +39,6 @@ def stemmed(edition: Edition, stems: np.ndarray | None = None) -> Stemmed:
     return Stemmed(edition.tokens, edition.offsets, _LETTERS[edition], stems)
 
 
-def likeness(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """For pairs of `Stemmed.letters`: 0 if they share up to half their bits, and 1 if they share all."""
-    total = np.maximum(np.bitwise_count(first) + np.bitwise_count(second), 1)
-    return np.maximum(np.bitwise_count(first & second) * np.float32(4) / total - 1, 0) ** 2
-
-
 def learn_stems(edition: Edition, links: csr_array) -> np.ndarray:
     """Give each form its most telling run of 4 or 5 letters as its stem, wherever in the form it stands.
 
