@@ -78,13 +78,16 @@ class Edition:
             places, rows = places[inside], rows[inside]
         return rows[np.diff(rows, prepend=-1) > 0]
 
-    def matrix(self) -> csr_array:
-        """Sentences × words: how often each word occurs in each sentence, in float32."""
+    def matrix(self, rows: np.ndarray | None = None) -> csr_array:
+        """Sentences, or only those at `rows`, × words: how often each word occurs in each, in float32."""
         from scipy.sparse import csr_array
 
-        shape = (len(self.offsets) - 1, len(self.vocabulary))
-        offsets = self.offsets.astype(np.int32 if len(self.tokens) < 2**31 else np.int64)
-        matrix = csr_array((np.ones(len(self.tokens), np.float32), self.tokens.copy(), offsets), shape)
+        tokens, offsets = (
+            (self.tokens.copy(), self.offsets) if rows is None else gather(self.tokens, self.offsets, rows)
+        )
+        offsets = offsets.astype(np.int32 if len(tokens) < 2**31 else np.int64)
+        shape = (len(offsets) - 1, len(self.vocabulary))
+        matrix = csr_array((np.ones(len(tokens), np.float32), tokens, offsets), shape)
         matrix.sum_duplicates()
         return matrix
 
