@@ -11,6 +11,7 @@ from pandas.testing import assert_frame_equal
 
 import coco
 from coco.cli import main
+from coco.lexicon.lexemes import prepare_lexemes
 from coco.plumbing.cluster import spread_map
 from coco.plumbing.progress import reporting
 from planted import cipher_corpus
@@ -59,6 +60,21 @@ def test_evaluations_and_sweeps_are_the_same_on_a_cluster(address, tmp_path):
     with coco.on_cluster(address):
         there = scores()
     for remote, local in zip(there, scores(), strict=True):
+        assert_frame_equal(remote, local)
+
+
+def test_links_and_lexemes_are_the_same_on_a_cluster(address, monkeypatch):
+    def found():
+        space = coco.train(CORPUS, "sid", dimensions=8, epochs=1)
+        first, second = [name for name in space.editions if name not in space.links.pivots][:2]
+        prepare_lexemes(space.links, [first, second])
+        return coco.align(CORPUS, first, second), space.align(first, second), space.lexemes(first)
+
+    here = found()
+    monkeypatch.setattr("coco.alignment.anchoring.anchor", None)  # so only the workers can link the two
+    with coco.on_cluster(address):
+        there = found()
+    for remote, local in zip(there, here, strict=True):
         assert_frame_equal(remote, local)
 
 

@@ -1,6 +1,7 @@
 """The word aligner, on two editions: a first pass finds each edition's stems, and a second the links."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from threading import Semaphore
 
 import numpy as np
@@ -8,33 +9,41 @@ from scipy.sparse import coo_array, csr_array
 
 from coco.alignment.batches import batches, lay_out
 from coco.alignment.model import Candidates, align_batch
+from coco.alignment.sizes import batches_at_once
 from coco.alignment.stems import Stemmed, learn_stems, stemmed
 from coco.corpus.edition import Edition
-from coco.plumbing.limits import threads_within_memory
-from coco.plumbing.parallel import thread_map
+from coco.plumbing.cluster import spread_map
 
 ROUNDS = 3
 _STEM_BATCHES = 2  # of a long corpus, which are enough to learn its stems from
-_AT_ONCE = Semaphore(threads_within_memory(750_000_000))  # batches, however many editions are being aligned
+_AT_ONCE = Semaphore(batches_at_once())  # batches, however many editions are being aligned
 
 
 def candidates(
-    source: Stemmed, target: Stemmed, rounds: int, most: int | None = None
-) -> Iterator[Candidates]:
-    """The possible links, for one batch of sentences at a time, and for at `most` so many batches."""
-    chosen = batches(source.offsets, target.offsets)[:most]
+    pairs: Sequence[tuple[Stemmed, Stemmed]], rounds: int, label: str | None = None, most: int | None = None
+) -> Iterator[tuple[int, Candidates]]:
+    """The number of a pair and its possible links, a batch at a time, and for at `most` so many of each."""
+    jobs = [
+        (number, pieces)
+        for number, (source, target) in enumerate(pairs)
+        for pieces in batches(source.offsets, target.offsets)[:most]
+    ]
+    return spread_map(partial(_align, pairs, rounds), jobs, label)
 
-    def align(pieces: np.ndarray) -> Candidates:
-        with _AT_ONCE:
-            return align_batch(lay_out(pieces), source, target, rounds)
 
-    return thread_map(align, chosen)
+def _align(
+    pairs: Sequence[tuple[Stemmed, Stemmed]], rounds: int, job: tuple[int, np.ndarray]
+) -> tuple[int, Candidates]:
+    number, pieces = job
+    with _AT_ONCE:
+        return number, align_batch(lay_out(pieces), *pairs[number], rounds)
 
 
 def first_pass(source: Stemmed, target: Stemmed) -> csr_array:
     """Source words × target words: rough counts of the surer links, from which `learn_stems` learns."""
-    found = candidates(source._replace(stems=None), target._replace(stems=None), 1, _STEM_BATCHES)
-    return _count(source, target, (links._replace(probability=links.probability**2) for links in found))
+    pair = source._replace(stems=None), target._replace(stems=None)
+    found = candidates([pair], 1, most=_STEM_BATCHES)
+    return _count(source, target, (links._replace(probability=links.probability**2) for _, links in found))
 
 
 def with_stems(source: Edition, target: Edition) -> tuple[Stemmed, Stemmed]:
@@ -50,7 +59,7 @@ def with_stems(source: Edition, target: Edition) -> tuple[Stemmed, Stemmed]:
 def token_links(source: Edition, target: Edition) -> coo_array:
     """Source tokens × target tokens: the probability that the two translate each other."""
     none = np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.float32)
-    found = (links[:3] for links in candidates(*with_stems(source, target), ROUNDS))
+    found = (links[:3] for _, links in candidates([with_stems(source, target)], ROUNDS))
     here, there, probability = map(np.concatenate, zip(none, *found, strict=True))
     return coo_array((probability, (here, there)), (len(source.tokens), len(target.tokens)))
 
@@ -58,7 +67,7 @@ def token_links(source: Edition, target: Edition) -> coo_array:
 def link_counts(source: Edition, target: Edition) -> csr_array:
     """Source words × target words: the expected number of links."""
     here, there = with_stems(source, target)
-    return _count(here, there, candidates(here, there, ROUNDS))
+    return _count(here, there, (links for _, links in candidates([(here, there)], ROUNDS)))
 
 
 def _count(source: Stemmed, target: Stemmed, found: Iterable[Candidates]) -> csr_array:

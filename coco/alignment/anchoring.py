@@ -27,14 +27,11 @@ def anchor_pivots(pivots: Mapping[str, Edition]) -> dict[str, Arrays]:
 
     texts = list(thread_map(learn, range(len(parts))))
     found = [_no_anchors(text, len(parts)) for text in texts]
-
-    def align(pair: tuple[int, int]) -> None:
-        a, b = pair
-        for links in candidates(texts[a], texts[b], ROUNDS):
-            _keep_best(found[a], b, texts[a], texts[b], links)
-            _keep_best(found[b], a, texts[b], texts[a], Candidates(links.target, links.source, *links[2:]))
-
-    list(thread_map(align, list(combinations(range(len(parts)), 2)), "Linking words"))
+    pairs = list(combinations(range(len(parts)), 2))
+    for number, links in candidates([(texts[a], texts[b]) for a, b in pairs], ROUNDS, "Linking words"):
+        a, b = pairs[number]
+        _keep_best(found[a], b, texts[a], texts[b], links)
+        _keep_best(found[b], a, texts[b], texts[a], Candidates(links.target, links.source, *links[2:]))
     for own, arrays in enumerate(found):
         arrays["strengths"][:, own] = FULL
     return dict(zip(pivots, found, strict=True))
@@ -44,12 +41,9 @@ def anchor(name: str, edition: Edition, pivots: Sequence[Stemmed]) -> Arrays:
     """The anchors of an edition that is no pivot."""
     text = _with_stems(edition, stemmed(edition), pivots)
     found = _no_anchors(text, len(pivots))
-
-    def align(column: int) -> None:
-        for links in candidates(text, pivots[column], _QUICK_ROUNDS):
-            _keep_best(found, column, text, pivots[column], links)
-
-    list(thread_map(align, range(len(pivots)), f"Linking the words of {name}"))
+    pairs = [(text, pivot) for pivot in pivots]
+    for column, links in candidates(pairs, _QUICK_ROUNDS, f"Linking the words of {name}"):
+        _keep_best(found, column, text, pivots[column], links)
     return found
 
 

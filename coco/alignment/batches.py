@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from coco.alignment.lanes import LANES
+from coco.alignment.sizes import CELLS
 
 LONGEST = 120  # tokens; a longer pair is cut into proportional pieces, so that the cost stays linear
-_CELLS = 20_000_000  # aligned together, which bounds memory at about 0.4 GB
 
 
 class Batch(NamedTuple):
@@ -24,7 +24,7 @@ class Batch(NamedTuple):
 def batches(source_offsets: np.ndarray, target_offsets: np.ndarray) -> list[np.ndarray]:
     """The sentences that both editions have, in even samples that are each ready for `lay_out`."""
     pieces = _pieces(source_offsets, target_offsets)
-    count = -(-int(pieces[:, 1] @ pieces[:, 3]) // _CELLS)
+    count = -(-int(pieces[:, 1] @ pieces[:, 3]) // CELLS)
     return [pieces[number::count] for number in range(count)]
 
 

@@ -4,11 +4,11 @@ Each edition is aligned with a few pivot editions, once. Two tokens are linked i
 there. That is more exact than aligning the two editions alone, and it needs no work for each pair.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from threading import Lock
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,8 +18,13 @@ from coco.alignment.meeting import Excerpt, Met, meet
 from coco.alignment.pivots import link_pivots
 from coco.alignment.stems import Stemmed, stemmed
 from coco.corpus.corpus import Corpus
+from coco.corpus.edition import Edition
+from coco.plumbing.cluster import clustered, spread_map
 from coco.plumbing.derived import Arrays, Derived
 from coco.plumbing.parallel import thread_map
+from coco.plumbing.records import let_go
+
+R = TypeVar("R")
 
 _CHUNK = 50_000  # sentences
 
@@ -40,6 +45,9 @@ class Links:
     corpus: Corpus
     derived: Derived = field(default_factory=Derived)
     _among_pivots: dict[str, Arrays] = field(default_factory=dict, init=False, repr=False)
+    _profiles: dict[str, csr_array] = field(
+        default_factory=dict, init=False, repr=False
+    )  # pivots, and one more
     _lock: Lock = field(default_factory=Lock, init=False, repr=False)
 
     def __reduce__(self) -> tuple[type["Links"], tuple[Corpus, Derived]]:
@@ -63,10 +71,44 @@ class Links:
         return [editions[number] for number in self.derived.get("pivots", "", choose)["pivots"]]
 
     def prepare(self, editions: Iterable[str]) -> None:
-        """Align these editions now, on all cores."""
+        """Align these editions now, on all cores or on the cluster."""
         names = [name for name in map(self.corpus.edition, editions) if not self.derived.has("links", name)]
         if names:
-            list(thread_map(self._stored, names, "Linking words"))
+            list(self.each(_link, names, "Linking words"))
+
+    def each(
+        self, work: Callable[["Links", str], R], editions: Sequence[str], label: str | None = None
+    ) -> Iterator[R]:
+        """`work(links, edition)` for each edition, on all cores or on the cluster.
+
+        A cluster's workers get that edition and the pivots alone. What they derive for it is kept here.
+        """
+        if not clustered():
+            yield from thread_map(partial(work, self), editions, label)
+            return
+        jobs = [(name, self.corpus[name], self.derived.of(name)) for name in editions]
+        results = spread_map(partial(_apart, work, self.of_pivots()), jobs, label)
+        for name, (result, sets) in zip(editions, results, strict=True):
+            for kind, arrays in sets.items():
+                self.derived.sets.setdefault((kind, name), arrays)
+            yield result
+
+    def of_pivots(self) -> "Links":
+        """These links without the other editions, and with the pivots aligned."""
+        for name in self.pivots:
+            self._stored(name)
+        parts = {name: self.corpus[name] for name in self.pivots}
+        links = Links.through(Corpus(self.corpus.ids, parts), self.pivots)
+        shared = self.derived.copy(without=set(self.corpus.editions) - set(self.pivots))
+        links.derived.sets = shared.sets | links.derived.sets
+        links._profiles.update(self._profiles)
+        return links
+
+    def beside(self, name: str, edition: Edition) -> "Links":
+        """These links with one more edition. Whatever is derived for it stays there."""
+        links = Links(Corpus(self.corpus.ids, {**self.corpus.parts, name: edition}), self.derived.copy())
+        links._profiles.update(self._profiles)
+        return links
 
     def _stored(self, edition: str) -> Arrays:
         return self.derived.get("links", edition, lambda: self._align(edition))
@@ -77,9 +119,9 @@ class Links:
         if edition not in self.pivots:
             return anchor(edition, self.corpus[edition], self._stemmed_pivots)
         with self._lock:
-            if not self._among_pivots:
+            if edition not in self._among_pivots:
                 self._among_pivots.update(anchor_pivots({name: self.corpus[name] for name in self.pivots}))
-        return self._among_pivots[edition]
+            return self._among_pivots.pop(edition)
 
     @cached_property
     def _stemmed_pivots(self) -> list[Stemmed]:
@@ -106,20 +148,33 @@ class Links:
 
     def profiles(self, edition: str) -> csr_array:
         """The edition's words × the words of all pivots, side by side: the expected number of links."""
+        counts = self._profiles.get(edition)
+        if counts is None:
+            counts = self._profiles[edition] = self._count(edition)
+            for earlier in [name for name in self._profiles.copy() if name not in (*self.pivots, edition)]:
+                self._profiles.pop(earlier, None)
+        return counts.copy()
+
+    def _count(self, edition: str) -> csr_array:
         part, pivots = self.corpus[edition], [self.corpus[name] for name in self.pivots]
         firsts = np.cumsum([0, *(len(pivot.vocabulary) for pivot in pivots)])
         counts = csr_array((len(part.vocabulary), firsts[-1]), dtype=np.float32)
-        for rows in _chunks(np.arange(len(self.corpus)), 4 * _CHUNK):
+        for rows in _chunks(np.arange(len(self.corpus)), _CHUNK):
             places, _, partners, strengths = self._anchors(edition, rows)
-            column, token = np.nonzero(partners >= 0)
-            words = [
-                first + pivot.tokens[at[at >= 0]]
-                for first, pivot, at in zip(firsts, pivots, partners, strict=False)
-            ]
-            counts += csr_array(
-                (strengths[column, token], (part.tokens[places[token]], np.concatenate(words))), counts.shape
+            words = np.empty(partners.T.shape, np.int32)
+            for column, pivot in enumerate(pivots):
+                words[:, column] = firsts[column] + pivot.tokens[partners[column]]
+            ends = np.arange(len(places) + 1, dtype=np.int32)
+            linked = csr_array(
+                (strengths.T.ravel(), words.ravel(), ends * len(pivots)), (len(places), firsts[-1])
             )
-        return counts
+            forms = csr_array(
+                (np.ones(len(places), np.float32), part.tokens[places], ends), (len(places), counts.shape[0])
+            )
+            counts += csr_array(forms.T) @ linked
+        for array in self._stored(self.corpus.edition(edition)).values():
+            let_go(array)
+        return counts.sorted_indices()
 
     def between(self, source: str, target: str, rows: np.ndarray | None = None) -> TokenLinks:
         """The links that we stand by, in the sentences at `rows` or in all. A token may have several."""
@@ -137,6 +192,20 @@ class Links:
         """The links between two excerpts of the same rows, one of which must be from a single edition."""
         pivots = [self.corpus[name].offsets for name in self.pivots]
         return meet(pivots, lambda name: self._stored(self.corpus.edition(name)), source, target)
+
+
+def _link(links: Links, edition: str) -> None:
+    links._stored(edition)
+
+
+def _apart(
+    work: Callable[[Links, str], R], pivots: Links, job: tuple[str, Edition, dict[str, Arrays]]
+) -> tuple[R, dict[str, Arrays]]:
+    name, edition, known = job
+    links = pivots.beside(name, edition)
+    links.derived.sets |= {(kind, name): arrays for kind, arrays in known.items()}
+    result = work(links, name)
+    return result, {kind: arrays for kind, arrays in links.derived.of(name).items() if kind not in known}
 
 
 def _chunks(rows: np.ndarray, size: int) -> list[np.ndarray]:

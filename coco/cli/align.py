@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import coco
-from coco.cli.options import add_corpus_arguments, corpus_from
+from coco.cli.options import add_corpus_arguments, add_scheduler_argument, corpus_from
 from coco.plumbing.errors import CocoError
 
 
@@ -21,6 +21,7 @@ def configure(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="a table (.csv, .tsv, .xlsx), or else Pharaoh lines with their tokens in FILE.tokens",
     )
+    add_scheduler_argument(parser)
 
 
 def run(arguments: Namespace) -> None:

@@ -1,5 +1,6 @@
 """An edition's forms, grouped into words, from their links and spelling alone."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -44,6 +45,14 @@ def lexemes_of(links: Links, edition: str) -> Lexemes:
     found = links.derived.get("lexemes", edition, lambda: _learn(links, edition))
     headwords = links.corpus[edition].vocabulary.take(found["headwords"]).to_pylist()
     return Lexemes(found["of_form"], headwords, found["citation"])
+
+
+def prepare_lexemes(links: Links, editions: Iterable[str]) -> None:
+    """Find these editions' links and lexemes now, on all cores or on the cluster."""
+    names = [name for name in map(links.corpus.edition, editions) if not links.derived.has("lexemes", name)]
+    if names:
+        pivot_forms(links)
+        list(links.each(lexemes_of, names, "Grouping word forms"))
 
 
 def lexeme_table(links: Links, edition: str) -> pd.DataFrame:

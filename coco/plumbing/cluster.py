@@ -20,7 +20,7 @@ _client: ContextVar[Any] = ContextVar("client", default=None)
 
 @contextmanager
 def on_cluster(scheduler: Any) -> Iterator[None]:
-    """Run the block's sampling, fitting, evaluations and sweeps on a `dask.distributed` cluster.
+    """Run the block's heavy work on a `dask.distributed` cluster: training, aligning, review and more.
 
     `scheduler` is an address or a cluster object. None keeps everything on this machine's threads.
     """
@@ -45,6 +45,10 @@ def on_cluster(scheduler: Any) -> Iterator[None]:
             yield
         finally:
             _client.reset(token)
+
+
+def clustered() -> bool:
+    return _client.get() is not None
 
 
 def spread_map(function: Callable[[T], R], items: Iterable[T], label: str | None = None) -> Iterator[R]:

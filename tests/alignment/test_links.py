@@ -137,7 +137,7 @@ def test_a_sentence_of_many_thousand_tokens_is_aligned_whole():
 
 def test_links_are_the_same_in_both_directions_and_on_any_number_of_threads(monkeypatch):
     corpus = cipher_corpus(6, 200)
-    monkeypatch.setattr("coco.alignment.batches._CELLS", 5000)
+    monkeypatch.setattr("coco.alignment.batches.CELLS", 5000)
     there = Links(corpus).between("ita", "nld")
     monkeypatch.setenv("COCO_THREADS", "1")
     back = Links(corpus).between("nld", "ita")

@@ -8,15 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from coco.alignment.links import Links
-from coco.corpus.corpus import Corpus
 from coco.corpus.edition import Edition
-from coco.lexicon.lexemes import lexemes_of
+from coco.lexicon.lexemes import prepare_lexemes
 from coco.methods.checkpoints import each_once
 from coco.methods.consensus.ridge import Kernel, ridge, tiles
 from coco.plumbing.cluster import spread_map
-from coco.plumbing.derived import Arrays, Derived
+from coco.plumbing.derived import Arrays
 from coco.plumbing.errors import CocoError
-from coco.plumbing.parallel import thread_map
 from coco.plumbing.sparse import multiply
 from coco.space.contexts import pivot_contexts
 from coco.space.link_vectors import link_mixtures, pivot_axes, with_link_vectors
@@ -52,8 +50,7 @@ def require_overlap(parts: Mapping[str, Edition], panel: Mapping[str, Edition]) 
 
 def prepare_pivots(links: Links, recipe: Recipe) -> None:
     """Find the pivots' own links, lexemes, contexts and axes, on which every edition draws."""
-    links.prepare(links.pivots)
-    list(thread_map(partial(lexemes_of, links), links.pivots))
+    prepare_lexemes(links, links.pivots)
     pivot_contexts(links)
     pivot_axes(links, asdict(recipe))
 
@@ -62,17 +59,10 @@ def fit_editions(
     names: list[str], recipe: Recipe, targets: Targets, links: Links, folder: Path | None = None
 ) -> dict[str, WordVectors]:
     """The word vectors of these editions. `folder` holds the stages of a long run."""
-    fit = partial(_fit, recipe, targets, _pivots_alone(links))
+    fit = partial(_fit, recipe, targets, links.of_pivots())
     jobs = [(name, links.corpus[name]) for name in names]
     fitted = each_once(folder, "fits", lambda done: spread_map(fit, jobs[done:], "Fitting editions"))
     return {name: unpack(name, arrays, links, recipe) for name, arrays in zip(names, fitted, strict=True)}
-
-
-def _pivots_alone(links: Links) -> Links:
-    """`links` without the other editions, which a cluster's workers need not be sent."""
-    sets = {key: arrays for key, arrays in links.derived.sets.items() if key[1] in ("", *links.pivots)}
-    derived = Derived(sets=sets | {("pivots", ""): {"pivots": np.arange(len(links.pivots))}})
-    return Links(Corpus(links.corpus.ids, {name: links.corpus[name] for name in links.pivots}), derived)
 
 
 def regression_arrays(part: Edition, recipe: Recipe, targets: Targets) -> dict[str, np.ndarray]:
@@ -92,7 +82,7 @@ def regression_arrays(part: Edition, recipe: Recipe, targets: Targets) -> dict[s
 def _fit(recipe: Recipe, targets: Targets, pivots: Links, job: tuple[str, Edition]) -> Arrays:
     """All that is learnt about an edition, as flat arrays that a checkpoint can hold."""
     name, part = job
-    links = Links(Corpus(pivots.corpus.ids, {**pivots.corpus.parts, name: part}), pivots.derived.copy())
+    links = pivots.beside(name, part)
     link_mixtures(links, name, asdict(recipe))
     meaning_mixtures(links, name)
     sets = links.derived.of(name)
