@@ -10,6 +10,8 @@ _UNSEEN = 0.2  # how far pairs that were never candidates count against joining 
 _UNLIKE = 0.25  # common forms whose links have a lower cosine are different words; rare ones get leeway
 _REGULAR = 0.75  # and so do pairs that are this sure, such as `ask` and `asked`
 _ATTESTED = 8  # occurrences from which links are trusted over spelling
+_INFLECTED = 0.2  # the least gap between the cosines by lexeme and by form: `house` and `home` have less
+_VARIANTS = 0.9  # a cosine that needs no such gap, as for `a` and `an`
 
 
 def group(
@@ -49,7 +51,9 @@ def join_irregular(
     members = csr_array((np.ones(len(forms), np.float32), (home[forms], forms)), (len(home), len(home)))
     by_lexeme, by_form = (strongest_partners(members @ profile) for profile in profiles)
     alike = cosines(by_lexeme, ends)
-    agreement = (2 * alike - cosines(by_form, ends)) * np.sqrt(spelling) * (alike > least)
+    gap = alike - cosines(by_form, ends)
+    related = (alike > least) & ((gap > _INFLECTED) | (alike > _VARIANTS))
+    agreement = (alike + gap) * np.sqrt(spelling) * related
     return group(ends, agreement.clip(0, 1), by_lexeme, totals, least)[home]
 
 

@@ -22,8 +22,10 @@ def form_profiles(links: Links, edition: str) -> csr_array:
     )  # a pivot's form links to itself
     if not len(unlinked):
         return profiles
-    sentences, pivots = part.matrix()[:, unlinked].T, [links.corpus[name] for name in links.pivots]
-    shared = hstack([sentences @ pivot.matrix() for pivot in pivots], format="coo")
+    places = np.flatnonzero(np.isin(part.tokens, unlinked, kind="table"))
+    rows = np.unique(np.searchsorted(part.offsets, places, side="right") - 1)
+    sentences, pivots = part.matrix(rows)[:, unlinked].T, [links.corpus[name] for name in links.pivots]
+    shared = hstack([sentences @ pivot.matrix(rows) for pivot in pivots], format="coo")
     forms, counts = unlinked[shared.row], np.concatenate([pivot.counts for pivot in pivots])
     dice = (shared.data / (part.counts[forms] + counts[shared.col])).astype(np.float32)
     return profiles + strongest(csr_array((dice, (forms, shared.col)), profiles.shape), _COMPANIONS)

@@ -31,7 +31,7 @@ def sentence_codes(
             part = corpus.parts[name]
             wanted = np.flatnonzero((part.lengths[rows] > 0) & (voices < _VOICES))
             if len(wanted):
-                bags = part.matrix()[rows[wanted]]
+                bags = part.matrix(rows[wanted])
                 used = np.unique(bags.indices)
                 sums[wanted] += embed_bags(bags[:, used], part.vocabulary.take(used), part, by_edition[name])
                 voices[wanted] += 1

@@ -33,7 +33,7 @@ class Regression:
     def _by_word(self) -> np.ndarray:
         """For each training word, the coefficients of its sentences, summed."""
         duals = self.duals.levels(self.dimensions) * self.duals.scales[:, None]
-        return csr_array(damped(self.edition.matrix()[self.duals.rows]).T) @ duals
+        return csr_array(damped(self.edition.matrix(self.duals.rows)).T) @ duals
 
     def vectors(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """What each word adds to a sentence, and whether it is spelt like the edition's words."""

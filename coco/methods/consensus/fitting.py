@@ -38,7 +38,7 @@ class Recipe:
 
 
 def sentence_kernel(part: Edition, rows: np.ndarray) -> Kernel:
-    return Kernel(damped(part.matrix()[rows]), Spelling(part).known)
+    return Kernel(damped(part.matrix(rows)), Spelling(part).known)
 
 
 def require_overlap(parts: Mapping[str, Edition], panel: Mapping[str, Edition]) -> None:
