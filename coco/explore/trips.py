@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from coco.lexicon.index import index_of, prepare
-from coco.lexicon.occurrences import Occurrences, find, lexemes_at, sample_size
-from coco.lexicon.patterns import matching
+from coco.lexicon.occurrences import Occurrences, lexemes_at, sample_size, spanning
 from coco.lexicon.renderings import Renderings, render_each
 from coco.space.space import Space
+from coco.space.vectors import positions
 
 _ATTESTED = 0.1  # of the rarer word's occurrences, must be linked for two words to count as translations
 
@@ -75,8 +75,11 @@ def explain_roundtrip(space: Space, word: str, source: str, paths: pd.DataFrame)
 
 def _find(space: Space, form: str, edition: str) -> Occurrences:
     """The occurrences of a form's lexeme; none for a pretrained word that the text lacks."""
-    known = all(len(matching(space.corpus[edition], token)) for token in form.split(" "))
-    return find(space.links, form if known else [], edition)
+    index = index_of(space.links, edition)
+    forms = np.concatenate([positions([token], index.part.vocabulary) for token in form.split(" ")])
+    slots = [index.forms(lexeme) for lexeme in index.lexemes.of_form[forms]] if forms.min() >= 0 else []
+    starts = index.matches(slots) if slots else np.zeros(0, int)
+    return spanning(space.links, edition, starts, starts + len(forms))
 
 
 def _hops(

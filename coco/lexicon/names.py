@@ -27,9 +27,11 @@ def naming_form(index: Index, starts: np.ndarray) -> int:
 
     Lexemes are learnt, and may hold two words. `liberty` is linked with `Freiheit`, and never with `frei`.
     """
-    found = index.part.tokens[starts]
-    forms = index.forms(index.lexemes.of_form[found[0]])
-    uses, counts = np.bincount(np.searchsorted(forms, found), minlength=len(forms)), index.form_counts[forms]
+    forms = index.forms(index.lexemes.of_form[index.part.tokens[starts[0]]])
+    if len(forms) == 1:
+        return int(forms[0])
+    uses = np.bincount(forms.searchsorted(index.part.tokens[starts]), minlength=len(forms))
+    counts = index.form_counts[forms]
     expected = counts * len(starts) / counts.sum()
     shortfall = np.log((uses + 0.2) / (expected + 0.2)).clip(max=0)
     return int(forms[np.argmax(index.lexemes.citation[forms] + 2 * shortfall)])
@@ -46,6 +48,8 @@ def forms_at(index: Index, starts: np.ndarray, length: int) -> dict[str, int]:
 def variants(index: Index, starts: np.ndarray, length: int) -> dict[tuple[int, ...], np.ndarray]:
     """Each run of forms that stands at `starts`, with its places. Commonest first."""
     runs, found = index.part.tokens[starts[:, None] + np.arange(length)], {}
+    if (runs == runs[0]).all():
+        return {tuple(runs[0].tolist()): starts}
     order = np.lexsort(runs.T)
     changes = np.flatnonzero((runs[order[1:]] != runs[order[:-1]]).any(axis=1)) + 1
     for members in sorted(np.split(order, changes), key=len, reverse=True):

@@ -74,6 +74,8 @@ class Reader:
 
     def read(self, place: list[Any]) -> np.ndarray | pa.Table:
         """The array or table at `place`, once its checksum has been verified."""
+        if len(place) > 2 and (array := self.memo.get((*place[:3], *place[3]))) is not None:
+            return array
         with reading(self.folder / place[0]):
             return self._table(*place) if len(place) == 2 else self._array(*place)
 
@@ -85,14 +87,11 @@ class Reader:
             return self.memo[name].read_row_group(group, use_threads=False)
 
     def _array(self, name: str, start: int, dtype: str, shape: list[int], checksum: int | None) -> np.ndarray:
-        key = name, start, dtype, *shape
-        if key not in self.memo:
-            array = self.content(name)[start : start + math.prod(shape) * np.dtype(dtype).itemsize]
-            if checksum is not None and zlib.crc32(array.data) != checksum:
-                raise ValueError("wrong checksum")
-            self.memo[key] = array.view(dtype).reshape(shape)
-            let_go(array)
-        return self.memo[key]
+        array = self.content(name)[start : start + math.prod(shape) * np.dtype(dtype).itemsize]
+        if checksum is not None and zlib.crc32(array.data) != checksum:
+            raise ValueError("wrong checksum")
+        let_go(array)
+        return self.memo.setdefault((name, start, dtype, *shape), array.view(dtype).reshape(shape))
 
     def span(self, name: str, first: int, end: int) -> list[Any]:
         """The place of some rows of an .npy file. It has no checksum."""

@@ -59,7 +59,7 @@ class Relatives:
         index, words = self.index, self.index.part.words
         lexeme = int(index.lexemes.of_form[form])
         own = [words[number] for number in index.forms(lexeme)]
-        cosines = (self._profiles @ self._profiles[[lexeme]].T).toarray().ravel()
+        cosines = self._profiles @ self._profiles[lexeme : lexeme + 1].toarray()[0]
         found = [index.forms(lexeme)]
         for other in np.flatnonzero(
             cosines >= np.where(index.counts <= _RARE, _ALIKE_IF_RARE, _ALIKE)

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,13 +35,18 @@ class TermCheck(NamedTuple):
     missing: pd.DataFrame  # a row a sentence that lacks the term's rendering
 
 
+@lru_cache(maxsize=4)
+def _readers(links: Links, source: str, target: str) -> tuple[Relatives, Relatives, Spellings]:
+    """They learn from the whole of both editions, which takes longer than checking a term."""
+    return Relatives(links, source), Relatives(links, target), Spellings(links, source, target)
+
+
 class TermChecker:
     """Checks terms of `source` in `target`."""
 
     def __init__(self, links: Links, source: str, target: str, decisions: Decisions) -> None:
         self.links, self.decisions = links, decisions
-        self.source, self.target = Relatives(links, source), Relatives(links, target)
-        self.spellings = Spellings(links, source, target)
+        self.source, self.target, self.spellings = _readers(links, source, target)
 
     def check(self, terms: Sequence[Term]) -> TermCheck:
         checked = [self._check(term) for term in track(terms, "Checking terms")]

@@ -52,8 +52,12 @@ class Mixtures:
     def vectors(self, rows: np.ndarray | slice) -> np.ndarray:
         if isinstance(rows, slice):
             return unit(_sums(self.weights[rows], self.basis))
-        vectors = unit(_sums(self.weights[np.ravel(rows)], self.basis))
-        return vectors.reshape(*np.shape(rows), self.basis.shape[1])
+        chosen = np.ravel(rows)
+        if len(chosen) > _FEW:
+            sums = _sums(self.weights[chosen], self.basis)
+        else:
+            sums = np.array([_sum(self.weights, row, self.basis) for row in chosen.tolist()])
+        return unit(sums.reshape(-1, self.basis.shape[1])).reshape(*np.shape(rows), self.basis.shape[1])
 
     def cosines(self, queries: np.ndarray) -> np.ndarray:
         if len(queries) > _FEW:
@@ -74,7 +78,10 @@ def _sums(weights: csr_array, basis: np.ndarray) -> np.ndarray:
         from coco.plumbing.sparse import multiply
 
         return multiply(weights, basis)
-    spread = csr_array(
-        (weights.data, np.arange(weights.nnz), weights.indptr), (weights.shape[0], weights.nnz)
-    )
-    return spread @ basis[weights.indices].astype(np.float32)
+    sums = [_sum(weights, row, basis) for row in range(weights.shape[0])]
+    return np.array(sums, np.float32).reshape(-1, basis.shape[1])
+
+
+def _sum(weights: csr_array, row: int, basis: np.ndarray) -> np.ndarray:
+    own = slice(weights.indptr[:-1][row], weights.indptr[1:][row])
+    return (weights.data[own, None] * basis.take(weights.indices[own], axis=0)).sum(axis=0)
