@@ -78,6 +78,23 @@ def test_links_and_lexemes_are_the_same_on_a_cluster(address, monkeypatch):
         assert_frame_equal(remote, local)
 
 
+def test_reviews_are_the_same_on_a_cluster(address, monkeypatch):
+    space = coco.train(CORPUS, "sid", dimensions=8, epochs=1)
+    lines = CORPUS["fin"].text.to_pylist()
+    lines[7], lines[90] = lines[90], lines[7]
+    draft = coco.Corpus.from_texts({"fin-draft": lines})
+
+    def reviews():
+        return space.review(draft), space.review(space.links.pivots[0])
+
+    with monkeypatch.context() as patch, coco.on_cluster(address):
+        patch.setattr("coco.review.evidence.support", None)  # so only the workers can compare
+        there = reviews()
+    assert set(there[0].id[:2]) == {"8", "91"}
+    for remote, local in zip(there, reviews(), strict=True):
+        assert_frame_equal(remote, local)
+
+
 def test_a_killed_worker_changes_nothing(address):
     with coco.on_cluster(address):
         workers = set(spread_map(lambda _: os.getpid(), range(8)))

@@ -5,7 +5,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 import coco
-from coco.cli.options import corpus_from, names
+from coco.cli.options import add_scheduler_argument, corpus_from, names
 from coco.cli.output import show
 
 
@@ -21,6 +21,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--fine", metavar="A,B", type=names, help='mark sentences as fine: "MRK 10:25"')
     parser.add_argument("--not-fine", metavar="A,B", type=names, help="take such marks back")
     parser.add_argument("--encoding", default="utf-8", help="of the text files (default: %(default)s)")
+    add_scheduler_argument(parser)
 
 
 def run(arguments: Namespace) -> None:

@@ -1,15 +1,17 @@
 """The evidence about one edition. Each kind is gathered once, for the scores and for the reasons."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from coco.alignment.links import Links
 from coco.corpus.check.copies import find_copies
 from coco.corpus.check.shifts import find_shifts
+from coco.corpus.edition import Edition
 from coco.corpus.verses import reference
-from coco.plumbing.parallel import thread_map
+from coco.lexicon.lexemes import prepare_lexemes
+from coco.plumbing.derived import Arrays
 from coco.review import gaps, names
 from coco.review.books import misplaced_books
 from coco.review.content import content_odds, pooled_odds
@@ -35,11 +37,11 @@ class Evidence:
         def translated(name: str) -> np.ndarray:
             return (self.corpus[name].lengths > 0) & (self._originals.get(name, -1) < 0)
 
-        def compare(name: str) -> Support:
-            return support(self.links, self.edition, name, translated(self.edition) & translated(name))
-
-        self.links.prepare([self.edition, *self.others])
-        return dict(zip(self.others, thread_map(compare, self.others, "Comparing editions"), strict=True))
+        prepare_lexemes(self.links, [self.edition, *self.others])
+        shared = {name: translated(self.edition) & translated(name) for name in self.others}
+        own = self.edition, self.corpus[self.edition], self.links.derived.of(self.edition)
+        supports = self.links.each(partial(_compare, *own, shared), self.others, "Comparing editions")
+        return dict(zip(self.others, supports, strict=True))
 
     @cached_property
     def supports(self) -> list[Support]:
@@ -100,3 +102,18 @@ class Evidence:
             rows_left_out = (row for row in map(corpus.find, note.ids) if row is not None)
             found |= dict.fromkeys(rows_left_out, "It was a copy of another edition's, so it was left out.")
         return found
+
+
+def _compare(
+    edition: str,
+    part: Edition,
+    sets: dict[str, Arrays],
+    shared: dict[str, np.ndarray],
+    links: Links,
+    other: str,
+) -> Support:
+    """`support`, also on a cluster's worker, whose `links` lack the edition and what was derived for it."""
+    if edition not in links.corpus.parts:
+        links = links.beside(edition, part)
+        links.derived.sets |= {(kind, edition): arrays for kind, arrays in sets.items()}
+    return support(links, edition, other, shared[other])
