@@ -84,7 +84,7 @@ def form_counts(space: Space, word: str | Sequence[str], edition: str) -> pd.Dat
     """
     found, index, rows = find(space.links, word, edition), index_of(space.links, edition), []
     lengths = found.stop - found.start
-    for length in np.unique(lengths).tolist():
+    for length in np.flatnonzero(np.bincount(lengths)).tolist():
         for starts in variants(index, found.start[lengths == length], length).values():
             rows.append((as_tokens(index, starts[0], length), written(index, starts, length), len(starts)))
     return pd.DataFrame(sorted(rows, key=lambda row: -row[2]), columns=["form", "written", "count"])

@@ -1,4 +1,4 @@
-"""Where each form of an edition stands, and which lexemes stand side by side. Built on first use."""
+"""Where each form of an edition stands, and which lexemes stand side by side."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,13 +6,15 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from scipy.sparse import csc_array, csr_array
+from scipy.sparse import csr_array
 
 from coco.alignment.links import Links
 from coco.corpus.edition import Edition, gather
 from coco.lexicon.lexemes import Lexemes, lexemes_of
+from coco.plumbing.derived import Arrays
 from coco.plumbing.parallel import thread_map
 
+LONG = 2_000_000  # tokens; reading more than these for a first answer would be a noticeable wait
 _BIGRAM_TOKENS = 500_000  # of a larger edition, evenly spread sentences of about this many tokens are read
 _FREQUENT = 0.005  # of the text
 _OPEN = 0.03  # a word that stands beside this share of all lexemes goes with all kinds of words
@@ -24,18 +26,20 @@ class Index:
 
     part: Edition
     lexemes: Lexemes
+    stored: Arrays | None = None  # what `_inverted` gives for the tokens
 
     @cached_property
-    def _places(self) -> csc_array:
-        return _inverted(self.part.tokens, len(self.part.vocabulary))
+    def _places(self) -> tuple[np.ndarray, np.ndarray]:
+        found = self.stored or _inverted(self.part.tokens, len(self.part.vocabulary))
+        return found["bounds"], found["places"]
 
     @cached_property
-    def _forms(self) -> csc_array:
+    def _forms(self) -> Arrays:
         return _inverted(self.lexemes.of_form, len(self.lexemes.headwords))
 
     @cached_property
     def form_counts(self) -> np.ndarray:
-        return np.diff(self._places.indptr).astype(np.int64)
+        return np.diff(self._places[0]).astype(np.int64)
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -59,7 +63,8 @@ class Index:
 
     def forms(self, lexeme: int) -> np.ndarray:
         """A lexeme's forms, commonest first."""
-        return self._forms.indices[self._forms.indptr[lexeme] : self._forms.indptr[lexeme + 1]]
+        bounds = self._forms["bounds"]
+        return self._forms["places"][bounds[lexeme] : bounds[lexeme + 1]]
 
     def headword(self, lexeme: int) -> int:
         """The form that names a lexeme."""
@@ -78,17 +83,18 @@ class Index:
 
     def places(self, forms: np.ndarray | list[int]) -> np.ndarray:
         """Where any of `forms` stands, in order."""
-        bounds, places = self._places.indptr, self._places.indices
+        bounds, places = self._places
         if len(forms) == 1:
             return places[bounds[forms[0]] : bounds[forms[0] + 1]]
-        return np.sort(np.concatenate([places[:0], *(places[bounds[f] : bounds[f + 1]] for f in forms)]))
+        runs = [places[bounds[form] : bounds[form + 1]] for form in forms]
+        return np.sort(np.concatenate([places[:0], *runs]))
 
     def lexemes_at(self, places: np.ndarray) -> np.ndarray:
         return self.lexemes.of_form.take(self.part.tokens.take(places))
 
     def rows(self, places: np.ndarray) -> np.ndarray:
         """The sentence of each place."""
-        return np.searchsorted(self.part.offsets, places, side="right") - 1
+        return self.part.offsets.searchsorted(places, side="right") - 1
 
     def matches(self, slots: list[np.ndarray]) -> np.ndarray:
         """The places at which a sentence has one of the forms of each slot, one after the other."""
@@ -138,10 +144,20 @@ class Index:
         return neighbours >= max(_OPEN * np.count_nonzero(neighbours[0]), 10)
 
 
-def _inverted(values: np.ndarray, size: int) -> csc_array:
-    """Column `v` lists the positions at which `values` is `v`. SciPy's conversion is a counting sort."""
+def _inverted(values: np.ndarray, size: int) -> Arrays:
+    """`places[bounds[v] : bounds[v + 1]]` is where `values` is `v`. SciPy's conversion is a counting sort."""
     steps = np.arange(len(values) + 1, dtype=np.int32 if len(values) < 2**31 - 1 else np.int64)
-    return csr_array((np.ones(len(values), bool), values, steps), (len(values), size)).tocsc()
+    columns = csr_array((np.ones(len(values), bool), values, steps), (len(values), size)).tocsc()
+    return {"bounds": columns.indptr, "places": columns.indices}
+
+
+def store_index(links: Links, edition: str) -> Arrays | None:
+    """The places of a long edition's forms, which are saved with the space. A short one's are found anew."""
+    part = links.corpus[edition]
+    if len(part.tokens) <= LONG:
+        return None
+    kind = f"index:{len(links.corpus)}"  # joining verses into ranges moves tokens
+    return links.derived.get(kind, edition, lambda: _inverted(part.tokens, len(part.vocabulary)))
 
 
 _INDEXES: WeakKeyDictionary[Links, dict[str, Index]] = WeakKeyDictionary()
@@ -151,7 +167,7 @@ def index_of(links: Links, edition: str) -> Index:
     """The edition's index, which lasts as long as `links`."""
     edition, built = links.corpus.edition(edition), _INDEXES.setdefault(links, {})
     if edition not in built:
-        built[edition] = Index(links.corpus[edition], lexemes_of(links, edition))
+        built[edition] = Index(links.corpus[edition], lexemes_of(links, edition), store_index(links, edition))
     return built[edition]
 
 

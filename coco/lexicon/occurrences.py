@@ -1,6 +1,7 @@
 """The places at which an edition has a word or phrase."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -33,20 +34,27 @@ class Occurrences(NamedTuple):
 
 def find(links: Links, asked: Asked, edition: str) -> Occurrences:
     """Every occurrence of a query, in order. A list of queries finds any of them."""
-    if isinstance(asked, str | Pattern):
-        pattern = asked if isinstance(asked, Pattern) else read_pattern(links, asked, edition)
-        index, forms = index_of(links, edition), slots(links, pattern)
+    if isinstance(asked, str):
+        return _find_text(links, asked, edition)
+    if isinstance(asked, Pattern):
+        index, forms = index_of(links, edition), slots(links, asked)
         start = index.matches(forms)
         found = spanning(links, edition, start, start + len(forms))
-        if len(forms) > 1 or "*" in pattern.text:
+        if len(forms) > 1 or len(forms[0]) == 1 or "*" in asked.text:
             return found
-        return found._replace(typed=index.part.tokens[start] == matching(index.part, pattern.known[0])[0])
+        return found._replace(typed=index.part.tokens.take(start) == matching(index.part, asked.known[0])[0])
     each = [find(links, query, edition) for query in asked]
     start = np.concatenate([np.empty(0, int), *(found.start for found in each)])
     stop = np.concatenate([np.empty(0, int), *(found.stop for found in each)])
     order = np.lexsort((-stop, start))
     order = order[np.diff(start[order], prepend=-1) > 0]  # of those that start together, the longest
     return spanning(links, edition, start[order], stop[order])
+
+
+@lru_cache(maxsize=4)
+def _find_text(links: Links, text: str, edition: str) -> Occurrences:
+    """A word's translations, evidence and forms all start here, and it may occur a million times."""
+    return find(links, read_pattern(links, text, edition), edition)
 
 
 def occurring(links: Links, asked: Asked, edition: str) -> Occurrences:
@@ -77,10 +85,11 @@ def spanning(links: Links, edition: str, start: np.ndarray, stop: np.ndarray) ->
 def lexemes_at(index: Index, found: Occurrences) -> set[tuple[int, ...]]:
     """The words and phrases among the occurrences, each as its lexemes in sorted order."""
     found = found.take(spread(len(found.row), SAMPLE))
-    runs = {
-        index.part.tokens[start:stop].tobytes() for start, stop in zip(found.start, found.stop, strict=True)
-    }
-    return {tuple(sorted(index.lexemes.of_form[np.frombuffer(run, np.int32)].tolist())) for run in runs}
+    lengths, runs = found.stop - found.start, set()
+    for length in np.unique(lengths).tolist():
+        lexemes = index.lexemes_at(found.start[lengths == length, None] + np.arange(length))
+        runs |= set(map(tuple, np.sort(lexemes).tolist()))
+    return runs
 
 
 def sample_size(editions: int) -> int:

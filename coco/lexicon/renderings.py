@@ -157,9 +157,11 @@ def _comparable(
     home: Index, found: Occurrences, there: Index, limit: int | None
 ) -> tuple[Occurrences, np.ndarray, np.ndarray]:
     """A sample of the occurrences whose sentences the other edition has, with its `plain` and `sampled`."""
-    if not there.complete:
-        found = found.take(np.flatnonzero(there.present[found.row]))
-    total, found = len(found.row), found.take(sample(found.row, limit))
+    if there.complete:
+        total, found = len(found.row), found.take(sample(found.row, limit))
+    else:
+        present = np.flatnonzero(there.present[found.row])
+        total, found = len(present), found.take(present[sample(found.row[present], limit)])
     plain = found.typed & home.is_headword[home.part.tokens[found.start]] & (found.stop - found.start == 1)
     return found, plain, np.full(found.term.max(initial=0) + 1, len(found.row) / max(total, 1))
 

@@ -19,6 +19,8 @@ def written(index: Index, starts: np.ndarray, length: int = 1) -> str:
     After punctuation a capital says little. A word that is only found there follows its lexeme's other forms.
     """
     tokens = as_tokens(index, starts[0], length)
+    if length == 1 and _verbatim(index, starts, tokens):
+        return tokens
     spelling, sure = _commonest(index, starts, length) or (tokens, True)
     if sure or not spelling[0].isupper():
         return spelling
@@ -27,6 +29,13 @@ def written(index: Index, starts: np.ndarray, length: int = 1) -> str:
     if other.islower() if sure else index.counts[lexeme] >= _READ:  # a name would not always come first
         return tokens if length == 1 else tokens[0] + spelling[1:]
     return spelling
+
+
+def _verbatim(index: Index, starts: np.ndarray, token: str) -> bool:
+    """Whether the sentences that would be read have the token only as it is, which spares cutting them up."""
+    rows = index.rows(starts[spread(len(starts), _READ)])
+    texts = (index.part.text[row].as_py() for row in rows.tolist())
+    return all(0 < text.count(token) == text.lower().count(token) for text in texts)
 
 
 def _commonest(index: Index, starts: np.ndarray, length: int) -> tuple[str, bool] | None:

@@ -18,6 +18,7 @@ from coco.concepts.concepts import Concepts
 from coco.corpus.corpus import Corpus, Note
 from coco.corpus.edition import Edition
 from coco.corpus.tokenizer import Tokenizer
+from coco.lexicon import index
 from coco.plumbing.atomic import new_file
 from coco.plumbing.cache import cache_folder, digest
 from coco.plumbing.derived import Derived
@@ -139,12 +140,33 @@ def _fingerprint(space: Trained) -> str:
 
 
 def _text_record(part: Edition) -> dict[str, Any]:
-    return {
+    """A long edition's text is not compressed, so that a few sentences can be read without the rest."""
+    text: Any = part.read_text()
+    record = {
         "vocabulary": pa.table({"word": part.vocabulary}),
-        "sentences": pa.table({"text": part.read_text()}),
         "tokens": part.tokens,
         "offsets": part.offsets,
     }
+    if len(part.tokens) <= index.LONG:
+        return record | {"sentences": pa.table({"text": text})}
+    _, bounds, letters = text.cast(pa.large_string()).buffers()
+    bounds = np.frombuffer(bounds, np.int64)[text.offset : text.offset + len(text) + 1]
+    letters = np.frombuffer(letters, np.uint8)[bounds[0] : bounds[-1]]
+    return record | {"sentences": letters, "sentence_bounds": bounds - bounds[0]}
+
+
+def _text(saved: Record) -> pa.Array:
+    if "sentence_bounds" not in saved:
+        return saved["sentences"]["text"].combine_chunks()
+    bounds, letters = saved["sentence_bounds"], saved["sentences"]
+    with reading(saved.path("sentence_bounds")):
+        _check_offsets(bounds, len(letters))
+        return pa.LargeStringArray.from_buffers(len(bounds) - 1, pa.py_buffer(bounds), pa.py_buffer(letters))
+
+
+def _check_offsets(offsets: np.ndarray, size: int) -> None:
+    if offsets[0] != 0 or offsets[-1] != size or (offsets[1:] < offsets[:-1]).any():
+        raise ValueError("offsets out of order")
 
 
 def _vector_record(vectors: WordVectors) -> dict[str, Any]:
@@ -202,15 +224,14 @@ def _edition(tokenizer: Mapping[str, Any], saved: Record) -> Edition:
         vocabulary, tokens, offsets = saved["vocabulary"]["word"], saved["tokens"], saved["offsets"]
         # Compiled loops index with these arrays, unchecked.
         with reading(saved.path("tokens")):
-            if len(tokens) and not 0 <= tokens.min() <= tokens.max() < len(vocabulary):
+            if len(tokens) and tokens.view(np.uint32).max() >= len(vocabulary):  # or negative
                 raise ValueError("token out of range")
         with reading(saved.path("offsets")):
-            if offsets[0] != 0 or offsets[-1] != len(tokens) or (np.diff(offsets) < 0).any():
-                raise ValueError("offsets out of order")
+            _check_offsets(offsets, len(tokens))
         return Edition(
             vocabulary.combine_chunks(),
             tokens,
             offsets,
             Tokenizer.from_saved(dict(tokenizer)),
-            lambda: saved["sentences"]["text"].combine_chunks(),
+            partial(_text, saved),
         )
