@@ -44,10 +44,10 @@ def _families(table: pd.DataFrame, chosen: str) -> Html:
     counts = explore.by_family(table).set_index("family")
     titles = (tag("span", f"state {name}", state) for state, name in _CLASSES.items())
     rows = [tag("div", "item head", tag("span", "", "Family"), *titles)]
-    for family, own in counts.iterrows():
-        members = table[table.family == family].sort_values(
-            "state", key=lambda s: s.map(list(_CLASSES).index), kind="stable"
-        )
+    members: dict[str, list] = {}
+    for row in sorted(table.itertuples(), key=lambda row: list(_CLASSES).index(row.state)):
+        members.setdefault(row.family, []).append(row)
+    for family, *own in counts.itertuples():
         chips = [
             tag(
                 "button",
@@ -57,7 +57,7 @@ def _families(table: pd.DataFrame, chosen: str) -> Html:
                 go={"language": row.language},
                 title=row.state,
             )
-            for row in members.itertuples()
+            for row in members[family]
         ]
         figures = (tag("span", "" if count else "quiet", count) for count in own)
         rows.append(tag("div", "item", tag("b", "", family), *figures, tag("div", "row names", *chips)))

@@ -1,4 +1,6 @@
 from collections.abc import Hashable
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 import pandas as pd
@@ -66,9 +68,12 @@ def show_splits(word: str, source: str, editions: list[str]) -> None:
         for row in shown.itertuples()
     }
     edges = [Edge(None, edition, 0.1) for edition in languages]
-    edges += [Edge(row.edition, index, row.share) for index, row in shown.iterrows()]
+    edges += [Edge(row.edition, row.Index, row.share) for row in shown.itertuples()]
     root: dict[Hashable, Node] = {None: Node(word, language_name(source), "good")}
-    rows = [item(edition, list(own.itertuples())) for edition, own in table.groupby("edition", sort=False)]
+    rows = {
+        edition: item(edition, list(own))
+        for edition, own in groupby(table.itertuples(), attrgetter("edition"))
+    }
     with left:
         ui.section(f"{split.edition.nunique()} of {ui.plural(len(editions), 'edition')} split “{word}”")
         drawing({"Your word": root, "Splits most in": languages, "Into": words}, edges)
@@ -79,10 +84,8 @@ def show_splits(word: str, source: str, editions: list[str]) -> None:
                 "Every edition, with shares of your word's uses. A word's forms count as one.",
             )
         )
-        ui.panel(tag("div", "list scroll reveals", *rows, style="--columns: 7rem 1fr"), "list")
-        if lacking := [
-            ui.edition_label(edition) for edition in editions if edition not in set(table.edition)
-        ]:
+        ui.panel(tag("div", "list scroll reveals", *rows.values(), style="--columns: 7rem 1fr"), "list")
+        if lacking := [ui.edition_label(edition) for edition in editions if edition not in rows]:
             ui.show(tag("p", "quiet small", f"No counterpart found in {', '.join(lacking)}."))
         ui.downloads(table, "splits")
     with right:

@@ -12,13 +12,13 @@ UNGROUPED = 24  # more cards than this are grouped by language family
 
 
 def all_cards(best: pd.DataFrame, target: str) -> ui.Html:
-    families = best.edition.map(
-        lambda edition: explore.place_of(edition).family if len(best) > UNGROUPED else ""
-    )
+    families: dict[str, list[ui.Html]] = {}
+    for row in best.itertuples():
+        family = explore.place_of(row.edition).family if len(best) > UNGROUPED else ""
+        families.setdefault(family, []).append(explore.translation_card(row, row.edition == target))
     drawn = []
-    for family, rows in sorted(best.groupby(families), key=lambda group: -len(group[1])):
-        drawn += [tag("div", "family", f"{family} · {len(rows)}")] if family else []
-        drawn += [explore.translation_card(row, row.edition == target) for row in rows.itertuples()]
+    for family, cards in sorted(families.items(), key=lambda group: (-len(group[1]), group[0])):
+        drawn += [tag("div", "family", f"{family} · {len(cards)}"), *cards] if family else cards
     return tag("div", "cards scroll", *drawn)
 
 

@@ -63,42 +63,41 @@ def translation_card(row: Any, chosen: bool = False) -> Html:
 
 def aligned_parts(corpus: Corpus, words: pd.DataFrame, editions: list[str]) -> list[Html]:
     """For the `words` of `interlinear`: the sentence in each edition, and last all of them word by word."""
+    rows = list(words.itertuples())
+    buttons = [_word(row, editions) for row in rows]
     return [
-        *(_as_written(corpus, words, name, editions) for name in editions),
-        _word_by_word(corpus, words, editions),
+        *(_as_written(corpus, rows, buttons, name, editions) for name in editions),
+        _word_by_word(corpus, rows, buttons, editions),
     ]
 
 
-def _word(words: pd.DataFrame, number: int, editions: list[str]) -> Html:
+def _word(row: Any, editions: list[str]) -> Html:
     """A word that, in the dashboard, lights its partners and opens its translations."""
-    own = words.loc[number]
-    into = next((name for name in editions if name != own.edition), own.edition)
-    data: dict = {"data-number": number, "data-partners": " ".join(map(str, own.partners))}
-    go = {"page": "translate", "word": own.token, "from": own.edition, "to": into}
-    return tag("button", "word" if own.partners else "word alone", own.word, go=go, **data)
+    into = next((name for name in editions if name != row.edition), row.edition)
+    data: dict = {"data-number": row.Index, "data-partners": " ".join(map(str, row.partners))}
+    go = {"page": "translate", "word": row.token, "from": row.edition, "to": into}
+    return tag("button", "word" if row.partners else "word alone", row.word, go=go, **data)
 
 
-def _as_written(corpus: Corpus, words: pd.DataFrame, edition: str, editions: list[str]) -> Html:
-    own = words[words.edition == edition]
-    parts = [
-        part
-        for number, row in own[:_TOKENS].iterrows()
-        for part in (row.before, _word(words, number, editions), row.after)
-    ]
+def _as_written(
+    corpus: Corpus, rows: list[Any], buttons: list[Html], edition: str, editions: list[str]
+) -> Html:
+    own = [row for row in rows if row.edition == edition]
+    parts = [part for row in own[:_TOKENS] for part in (row.before, buttons[row.Index], row.after)]
     rest = f" … and {len(own) - _TOKENS:,} more words" if len(own) > _TOKENS else ""
     text = tag("p", "", *parts, rest, dir=corpus[edition].direction)
     name = tag("span", f"key tone-{editions.index(edition) % 6}", edition_tag(edition))
     return tag("div", "item", name, text if parts else tag("p", "quiet", "This edition lacks the sentence."))
 
 
-def _word_by_word(corpus: Corpus, words: pd.DataFrame, editions: list[str]) -> Html:
+def _word_by_word(corpus: Corpus, rows: list[Any], buttons: list[Html], editions: list[str]) -> Html:
     """The first edition's words, each above its partners in the others."""
     columns = []
-    for number, row in words[words.edition == editions[0]][:_TOKENS].iterrows():
+    for row in [row for row in rows if row.edition == editions[0]][:_TOKENS]:
         cells = []
         for tone, edition in enumerate(editions):
-            shown = [n for n in sorted([number, *row.partners]) if words.edition[n] == edition]
-            content = [part for n in shown for part in (_word(words, n, editions), " ")]
+            shown = [n for n in sorted([row.Index, *row.partners]) if rows[n].edition == edition]
+            content = [part for n in shown for part in (buttons[n], " ")]
             direction, name = corpus[edition].direction, edition_label(edition)
             cells.append(tag("div", f"tone-{tone % 6}", *content or "·", dir=direction, title=name))
         columns.append(tag("div", "column", *cells))

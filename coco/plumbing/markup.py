@@ -11,6 +11,7 @@ from coco.plumbing.paths import bundled
 
 _SHEETS = ["ui/style.css", "views/translate.css", "views/align.css"]
 _RULE = re.compile(r"^((?:\.|:root)[^{]*)\{[^}]*\}", re.MULTILINE)
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 _FRAME = (
     ".coco { color-scheme: light; } [data-jp-theme-light=false] .coco { color-scheme: dark; }"
     ".coco * { box-sizing: border-box; } .coco button { font: inherit; color: inherit; text-align: start; }"
@@ -40,12 +41,12 @@ def tag(
     name: str, classes: str = "", *content: object, go: dict[str, str] | None = None, **attributes: object
 ) -> Html:
     """An element. A click on it changes the view by `go`, where the key "page" opens another page."""
-    attributes |= {"class": classes} | ({"data-go": json.dumps(go, ensure_ascii=False)} if go else {})
-    written = "".join(
-        f' {key}="{html.escape(str(value))}"' for key, value in attributes.items() if value != ""
-    )
-    inside = "".join(part if isinstance(part, Html) else html.escape(str(part)) for part in content)
-    return Html(f"<{name}{written}>{inside}</{name}>")
+    attributes["class"] = classes
+    if go:
+        attributes["data-go"] = _as_json(go)
+    written = [f' {key}="{html.escape(str(value))}"' for key, value in attributes.items() if value != ""]
+    inside = [part if isinstance(part, Html) else html.escape(str(part)) for part in content]
+    return Html(f"<{name}{''.join(written)}>{''.join(inside)}</{name}>")
 
 
 def word_tag(word: str, classes: str = "") -> Html:
