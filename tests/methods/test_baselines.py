@@ -80,19 +80,20 @@ def test_editions_that_are_not_pivots_meet(method):
     assert planted.accuracy(space, "fra", "spa", range(40)) > 0.9
 
 
-def test_an_edge_needs_two_links_and_a_share_of_the_commoner_word():
-    pairs = [("sun", "sol")] * 20 + [("sun", "astro")] * 2 + [("moon", "luna")] * 2 + [("star", "estrella")]
+def test_an_edge_needs_two_links_and_weighs_their_share_of_the_commoner_word():
+    pairs = [("sun", "sol")] * 18 + [("sun", "astro")] * 2 + [("moon", "luna")] * 2 + [("star", "estrella")]
     corpus = Corpus.from_texts(dict(zip(["eng", "spa"], zip(*pairs, strict=True), strict=True)))
     words = [*corpus["eng"].words, *corpus["spa"].words]
+    edges = dictionary_graph(corpus, ["eng"], 1).edges.todok()
+    found = {(words[row], words[column]): share for (row, column), share in edges.items() if row != column}
+    assert found == pytest.approx({("sol", "sun"): 0.9, ("astro", "sun"): 0.1, ("luna", "moon"): 1})
 
-    def edges(threshold):
-        rows, columns = dictionary_graph(corpus, ["eng"], threshold, 1).edges.nonzero()
-        return {
-            (words[row], words[column]) for row, column in zip(rows, columns, strict=True) if row != column
-        }
 
-    assert edges(0.15) == {("sol", "sun"), ("luna", "moon")}
-    assert edges(0) - edges(0.15) == {("astro", "sun")}
+def test_nt_prefers_the_usual_translation_and_keeps_a_rare_one_near():
+    meanings = [(planted.spell(n, "eng"), planted.spell(n, "spa")) for n in range(30)]
+    pairs = [("sun", "sol")] * 36 + [("sun", "astro")] * 4 + meanings * 10
+    corpus = Corpus.from_texts(dict(zip(["eng", "spa"], zip(*pairs, strict=True), strict=True)))
+    assert coco.train(corpus, "nt").nearest(["sun"], "eng", "spa", k=2) == [["sol", "astro"]]
 
 
 def test_nt_trains_on_shuffled_lines_of_members_too():

@@ -124,7 +124,7 @@ def multicca(
 ) -> Space:
     """multiCCA: monolingual spaces, each carried into the hub's by CCA on its dictionary's pairs.
 
-    A pair's weight is its probability times the rarer word's count. In a small corpus most pairs are of rare
+    A pair's weight is the square root of the rarer word's count. In a small corpus most pairs are of rare
     words, whose vectors are mostly noise.
     """
     min_count = choose_min_count(corpus, min_count)
@@ -135,7 +135,7 @@ def multicca(
         here, there = vectors[name][pairs.row], vectors[hub][pairs.col]
         centre, hub_centre = here.mean(axis=0), there.mean(axis=0)
         seen = np.minimum(corpus[name].counts[pairs.row], corpus[hub].counts[pairs.col]).clip(max=_RELIABLE)
-        scales = np.sqrt(seen * pairs.data)[:, None]
+        scales = seen[:, None] ** np.float32(0.25)  # on both sides, so the weight is their square
         matrix = cca_map((here - centre) * scales, (there - hub_centre) * scales)
         vectors[name] = (vectors[name] - centre) @ matrix + hub_centre
     return make_space(corpus, vectors, {"hub": hub, **training, "threshold": threshold})

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack, vstack
+from sklearn.preprocessing import normalize
 
 from coco.alignment.links import Links
 from coco.alignment.pivots import choose_pivots
@@ -22,7 +23,7 @@ from coco.plumbing.parallel import thread_map
 from coco.space.space import Space
 from coco.space.vectors import unit
 
-_LINES = 500  # trained for the average word, over all epochs, unless `epochs` is given
+_LINES = 300  # trained for the average word, over all epochs, unless `epochs` is given
 _SHUFFLES = 15  # of each concept's line, for gensim, unless `epochs` is given
 _JOIN = 0.6  # share of a concept's members that a word must be linked to
 
@@ -32,7 +33,7 @@ class Graph(NamedTuple):
 
     links: Links
     counts: csr_array  # how often the two are linked
-    edges: csr_array  # 1 where that is often enough
+    edges: csr_array  # where that is twice or more: as a share of the commoner word's occurrences
     same: csr_array  # 1 where they are the same word
     settings: dict[str, Any]
 
@@ -42,20 +43,24 @@ def nt(
     *,
     seed: int = 0,
     pivots: int | Sequence[str] = 10,
-    threshold: float = 0.15,
     dimensions: int = 100,
     epochs: int | None = None,
     min_count: int | None = None,
     trainer: str = "numba",
 ) -> Space:
-    """N(t): a concept is the set of pivot words linked to a word t, with every word that has the same set."""
+    """N(t): a concept is the set of pivot words linked to a word t, with every word that has the same set.
+
+    A pivot word's line is weighted by its edges to those words. Otherwise two stray links would count for as
+    much as a word's usual translation. `trainer="gensim"` has no weights, like the original.
+    """
     resolve(dimensions, epochs, trainer=trainer)
-    graph = dictionary_graph(corpus, _pivot_names(corpus, pivots), threshold, min_count)
-    first, concept = _distinct_rows(graph.edges)
+    graph = dictionary_graph(corpus, _pivot_names(corpus, pivots), min_count)
+    concept = _distinct_rows(graph.edges)
     linked = np.flatnonzero(np.diff(graph.edges.indptr))
     entries = np.ones(len(linked), np.float32), (linked, concept[linked])
-    members = csr_array(entries, (len(concept), len(first))).maximum(graph.same @ graph.edges[first].T)
-    return _space(graph, members, seed, dimensions, epochs, trainer)
+    targets = csr_array(entries, (len(concept), concept.max() + 1))
+    weights = graph.same @ graph.edges.T @ normalize(targets, "l1", axis=0)
+    return _space(graph, targets.maximum(weights), seed, dimensions, epochs, trainer)
 
 
 def sample(
@@ -70,26 +75,31 @@ def sample(
     min_count: int | None = None,
     trainer: str = "numba",
 ) -> Space:
-    """SAMPLE: Anymalign's concepts on the pivots alone. A word linked to 60% of the members joins."""
+    """SAMPLE: Anymalign's concepts on the pivots alone. A word linked to 60% of the members joins.
+
+    Edges below `threshold` do not count, or a common word would join nearly every concept.
+    """
+    require_at_least(0, threshold=threshold)
     resolve(dimensions, epochs, trainer=trainer)
     names = _pivot_names(corpus, pivots)
     if len(names) < 2:
         raise CocoError("SAMPLE needs at least two pivots to find concepts among.")
-    graph = dictionary_graph(corpus, names, threshold, min_count)
-    graph.settings["samples"] = samples
+    graph = dictionary_graph(corpus, names, min_count)
+    graph.settings.update(threshold=threshold, samples=samples)
     concepts = induce_concepts(corpus.select(names), samples=samples, max_ngram=1, seed=seed)
     sizes = {name: vocabulary_size(corpus[name], graph.settings["min_count"]) for name in names}
     cores = vstack([concept_lines(corpus, name, concepts)[: sizes[name]] for name in names], "csr")
-    votes = (graph.edges @ cores).tocoo()
+    strong = graph.edges.copy()
+    strong.data = np.float32(strong.data >= threshold)
+    votes = (strong @ cores).tocoo()
     votes.data = np.float32(votes.data >= _JOIN * concepts.sizes[votes.col] - 1e-6)
     members = votes.tocsr().maximum(graph.same @ cores)
     members.eliminate_zeros()
     return _space(graph, members, seed, dimensions, epochs, trainer)
 
 
-def dictionary_graph(corpus: Corpus, pivots: list[str], threshold: float, min_count: int | None) -> Graph:
-    """Two words have an edge if they are linked twice, and in `threshold` of the commoner's occurrences."""
-    require_at_least(0, threshold=threshold)
+def dictionary_graph(corpus: Corpus, pivots: list[str], min_count: int | None) -> Graph:
+    """Two words have an edge if they are linked twice."""
     min_count, links = choose_min_count(corpus, min_count), Links(corpus)
     links.prepare(corpus.editions)
     spans = row_spans(corpus, min_count)
@@ -104,9 +114,9 @@ def dictionary_graph(corpus: Corpus, pivots: list[str], threshold: float, min_co
     occurrences = np.concatenate([corpus[name].counts[:size] for name, size in sizes.items()])
     pairs = counts.tocoo(copy=True)
     commoner = np.maximum(occurrences[pairs.row], (occurrences @ same)[pairs.col])
-    pairs.data = np.float32(pairs.data >= np.maximum(2, threshold * commoner))
+    pairs.data = np.float32((pairs.data >= 2) * np.minimum(pairs.data / commoner, 1))
     pairs.eliminate_zeros()
-    settings = {"pivots": pivots, "threshold": threshold, "min_count": min_count}
+    settings = {"pivots": pivots, "min_count": min_count}
     return Graph(links, counts, pairs.tocsr(), same, settings)
 
 
@@ -131,12 +141,11 @@ def _pivot_names(corpus: Corpus, pivots: int | Sequence[str]) -> list[str]:
     return [name for name in corpus.editions if name in chosen]
 
 
-def _distinct_rows(matrix: csr_array) -> tuple[np.ndarray, np.ndarray]:
-    """The first row with each distinct set of columns, and each row's set's number."""
+def _distinct_rows(matrix: csr_array) -> np.ndarray:
+    """A number for each row, which is the same for rows with the same set of columns."""
     matrix.sort_indices()
     keys = np.array([row.tobytes() for row in np.split(matrix.indices, matrix.indptr[1:-1])], object)
-    _, first, number = np.unique(keys, return_index=True, return_inverse=True)
-    return first, number
+    return np.unique(keys, return_inverse=True)[1]
 
 
 def _space(
@@ -150,9 +159,8 @@ def _space(
         training = resolve(dimensions, epochs or _SHUFFLES, 0.1, trainer)
         vectors = _on_shuffled_lines(members, seed, dimensions, training["epochs"], training["rate"])
     else:
-        training = resolve(
-            dimensions, epochs or -(-_LINES * (members.shape[0] - len(outside)) // members.nnz)
-        )
+        usual_epochs = int(np.ceil(_LINES * (members.shape[0] - len(outside)) / members.sum()))
+        training = resolve(dimensions, epochs or usual_epochs)
         vectors = unit(skipgram(members, seed=seed, **training))
     vectors[outside] = graph.counts[outside] @ (graph.same.T @ vectors)
     settings = {**graph.settings, **training, "share_in_concepts": round(1 - len(outside) / len(vectors), 3)}
