@@ -7,6 +7,7 @@ from ui import tag
 from ui.world import clicked
 
 NEAREST = 8
+AT_ONCE = 150  # editions; more are compared in the background
 
 
 def every_pair(layout: pd.DataFrame) -> pd.DataFrame:
@@ -25,9 +26,11 @@ drawing, listing = st.columns([3.2, 1], gap="medium")
 with listing:
     editions = ui.editions_picker(space, "Editions", "editions", few=100)
 with drawing:
-    layout = ui.computed(
-        ui.current(), "Comparing the editions", explore.language_map, editions=sorted(editions)
-    )
+    if len(editions) <= AT_ONCE:
+        layout = ui.ask(explore.language_map, sorted(editions))
+    else:
+        title = "Comparing the editions"
+        layout = ui.computed(ui.current(), title, explore.language_map, editions=sorted(editions))
 if layout is not None:
     revision = ui.current(), *editions
     if (row := clicked("languages", revision)) is not None:

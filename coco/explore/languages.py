@@ -1,5 +1,7 @@
 """How alike editions are in the way they divide meanings, and a map on which distance shows it."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
@@ -8,12 +10,14 @@ from scipy.spatial.distance import cdist
 from coco.explore.places import place_of
 from coco.plumbing.errors import CocoError
 from coco.plumbing.parallel import thread_map
+from coco.space.mixtures import Mixtures
 from coco.space.space import Space
 from coco.space.trained import Editions
 from coco.space.vectors import unit
 
 _SENTENCES = 400  # on which editions are compared
 _READINGS = 200_000  # sentence vectors held at once
+_DIMENSIONS = 128
 
 
 def language_likeness(space: Space, editions: Editions = None) -> pd.DataFrame:
@@ -32,10 +36,7 @@ def language_likeness(space: Space, editions: Editions = None) -> pd.DataFrame:
     rows = np.flatnonzero(coverage >= 0.9 * coverage.max())
     rows = rows[:: -(-len(rows) // min(_SENTENCES, _READINGS // len(chosen) + 1))]
 
-    def embed(edition: str) -> np.ndarray:
-        return space.embed(space.corpus[edition].text.take(rows).to_pylist(), edition)
-
-    readings = np.array(list(thread_map(embed, chosen, "Comparing editions")), np.float32)
+    readings = np.array(list(thread_map(_reader(space, rows), chosen, "Comparing editions")))
     common = unit(readings.sum(axis=0))
     for reading in readings:
         has = np.abs(reading).sum(axis=1, keepdims=True) > 0
@@ -47,6 +48,25 @@ def language_likeness(space: Space, editions: Editions = None) -> pd.DataFrame:
     cosines = products / np.outer(lengths, lengths)
     chance = -1 / (len(chosen) - 1)  # departures from their own mean oppose one another by this much
     return pd.DataFrame((cosines - chance) / (1 - chance), index=chosen, columns=chosen)
+
+
+def _reader(space: Space, rows: np.ndarray) -> Callable[[str], np.ndarray]:
+    """A function for an edition's sentences at `rows`, each the weighted sum of its words' vectors."""
+    bases: dict[int, np.ndarray] = {}
+
+    def read(edition: str) -> np.ndarray:
+        words = space.word_vectors(edition)
+        bags = space.corpus[edition].matrix(rows)[:, : len(words)].sqrt()
+        bags.data *= words.weights[bags.indices]
+        if not isinstance(words.rows, Mixtures):
+            used = np.unique(bags.indices)
+            return unit(bags[:, used] @ words.vectors(used))
+        basis = words.rows.basis  # shared, and random, so a part of it tells as much as the whole
+        if id(basis) not in bases:
+            bases[id(basis)] = basis[:, :_DIMENSIONS].astype(np.float32)
+        return unit(bags @ words.rows.weights @ bases[id(basis)])
+
+    return read
 
 
 def language_map(space: Space, editions: Editions = None) -> pd.DataFrame:
