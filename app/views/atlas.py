@@ -57,7 +57,7 @@ def neighbours(word: str) -> pd.DataFrame:
 
 def regular(pairs: pd.DataFrame) -> pd.DataFrame:
     """The pairs of meanings for which some language has one word, the most widespread first."""
-    pairs = pairs[(pairs.strength > 0) & (pairs.languages > 0)]
+    pairs = pairs[pairs.kind.isin(KINDS[:2])]
     return pairs.sort_values("families", ascending=False, kind="stable")
 
 
@@ -169,7 +169,7 @@ def show_all() -> None:
     for row in page_of(shown, f"pairs-{shown.kind.iloc[0]}", 50).itertuples():
         figures = (
             tag("span", "", figure)
-            for figure in (row.languages, row.families, row.apart, f"{row.strength:.1f}")
+            for figure in (row.languages, row.families, row.apart, f"{row.strength:.2f}")
         )
         pair = tag("b", "", *ui.word_list([row.first, row.second]))
         rows.append(

@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 import coco
-from coco.cli.options import names
+from coco.cli.options import add_scheduler_argument, names
 from coco.cli.output import show, stages_shown
 from coco.plumbing.errors import CocoError, require_at_least
 
@@ -27,6 +27,7 @@ def configure(parser: ArgumentParser) -> None:
         default=[],
         help="place editions by ISO 639-3 code",
     )
+    add_scheduler_argument(parser)
 
 
 def run(arguments: Namespace) -> None:

@@ -16,16 +16,15 @@ from coco.explore.sharing import (
     UNKNOWN,
     Languages,
     compared_editions,
-    tally,
+    is_usual,
     vote,
     words_used,
 )
 from coco.lexicon.names import citation
 from coco.lexicon.occurrences import Occurrences, occurring, spread
-from coco.lexicon.renderings import Renderings, render
+from coco.lexicon.renderings import Renderings, render_each
 from coco.lexicon.written import written
 from coco.plumbing.errors import CocoError
-from coco.plumbing.parallel import thread_map
 from coco.space.space import Space
 
 _SIDES = ("first", "second")
@@ -100,12 +99,15 @@ def _sample(space: Space, word: str, source: str) -> Occurrences:
 
 
 def _rendered(space: Space, found: Occurrences, editions: pd.DataFrame) -> list[Renderings]:
-    return list(thread_map(lambda name: render(space.links, found, name, None), editions.edition.tolist()))
+    return render_each(space.links, [(found, name) for name in editions.edition], None)
 
 
 def _state(sides: np.ndarray, words: np.ndarray) -> tuple[int, np.ndarray]:
     """An edition's state, and its word on each side: one that both share, or else the commonest usual one."""
-    shares, usual = (matrix[:2].toarray() for matrix in tally(sides, words, 3))
+    width = words.max(initial=0) + 2
+    uses = np.bincount(sides * width + words + 1, minlength=3 * width).reshape(3, width)[:2]
+    occurrences = uses.sum(axis=1, keepdims=True).clip(1)
+    shares, usual = uses[:, 1:] / occurrences, is_usual(uses[:, 1:], occurrences)
     if usual.all(axis=0).any():
         return ONE, np.repeat((shares * usual).min(axis=0).argmax(), 2)
     known = usual.any(axis=1)
@@ -126,12 +128,12 @@ def _by_language(
     words: Sequence[np.ndarray],
 ) -> pd.DataFrame:
     judged = [_state(*edition) for edition in zip(sides, words, strict=True)]
-    states, rows = np.array([state for state, _ in judged]), []
+    states, places, rows = np.array([state for state, _ in judged]), editions.to_dict("records"), []
     for own in editions.groupby("language", sort=False).indices.values():
         state = int(vote(states[own]))
         agreeing = own[states[own] == state]
         shown = agreeing[0]
-        row = editions.iloc[shown].to_dict()
+        row = places[shown]
         row |= {"state": STATES[state], "editions": len(own), "agreeing": len(agreeing)}
         for side, word in enumerate(judged[shown][1]):
             facts = _facts(space, rendered[shown], sides[shown] == side, words[shown] == word)

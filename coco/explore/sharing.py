@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
 from coco.explore.places import places_of
+from coco.lexicon.lexemes import prepare_lexemes
 from coco.lexicon.renderings import Renderings
 from coco.plumbing.errors import CocoError
 from coco.space.space import Space
@@ -25,7 +25,7 @@ def compared_editions(space: Space, source: str, languages: Languages) -> pd.Dat
     table = table[table.language != table.language[table.edition == source].item()]
     if table.empty:
         raise CocoError(f"An atlas needs an edition in another language than {source}.")
-    space.links.prepare([source, *table.edition])
+    prepare_lexemes(space.links, [source, *table.edition])
     return table.reset_index(drop=True)
 
 
@@ -43,13 +43,9 @@ def words_used(found: Renderings, exact: bool = False) -> np.ndarray:
     return np.unique(np.append(keys, np.uint64(0)), return_inverse=True)[1][:-1] - 1
 
 
-def tally(meanings: np.ndarray, words: np.ndarray, size: int) -> tuple[csr_array, csr_array]:
-    """Meanings × words, from each occurrence's meaning and word: its share, and whether the word is usual."""
-    linked = words >= 0
-    cells = np.ones(np.count_nonzero(linked)), (meanings[linked], words[linked])
-    uses = csr_array(cells, (size, words.max(initial=0) + 1))
-    shares = csr_array(uses / np.bincount(meanings, minlength=size).clip(1)[:, None])
-    return shares, csr_array((shares >= _USUAL).multiply(uses >= 2), dtype=np.float32)
+def is_usual(uses: np.ndarray, occurrences: np.ndarray) -> np.ndarray:
+    """Whether a word with so many uses is usual for a meaning with so many occurrences."""
+    return (uses >= 2) & (uses / occurrences >= _USUAL)
 
 
 def vote(states: np.ndarray) -> np.ndarray:

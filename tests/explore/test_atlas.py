@@ -43,12 +43,35 @@ def test_synonyms_and_derivations_are_told_from_two_meanings(space):
     pairs = colexifications(space, "eng")
     assert row_of(pairs, SYNONYMS).kind == "synonyms"
     derived = pairs[pairs.second.str.endswith("hood") | pairs["first"].str.endswith("hood")].squeeze()
-    assert (derived.kind, derived.strength) == ("derivation", 0)
+    assert derived.kind == "derivation"
+    assert max(derived.strength, row_of(pairs, SYNONYMS).strength) < row_of(pairs, JOINED).strength
     assert eng(ROOTED[0]) in (derived["first"], derived.second)
+
+
+def test_a_derivation_that_only_other_languages_show_is_marked():
+    texts = cipher_texts(8)
+    for number, edition in enumerate(list(texts)[1:]):
+        old, root = spell(11, edition), spell(10, edition)
+        new = root if number < 2 else f"un{root}"
+        texts[edition] = [" ".join(new if w == old else w for w in line.split()) for line in texts[edition]]
+    pair = row_of(colexifications(coco.train(coco.Corpus.from_texts(texts)), "eng"), (10, 11))
+    assert (pair.kind, pair.languages) == ("derivation", 2)
+
+
+def test_changing_a_table_leaves_the_next_answer_alone(space):
+    pairs = colexifications(space, "eng")
+    pairs["strength"] = 0
+    assert colexifications(space, "eng").strength.any()
 
 
 def test_nothing_is_found_where_nothing_was_planted():
     assert colexifications(coco.train(coco.Corpus.from_texts(cipher_texts(4))), "eng").languages.sum() == 0
+
+
+@pytest.mark.parametrize("lines", [["a b", "c d"], ["a b", "a c", "a d"]])
+def test_a_corpus_too_small_for_any_pair_gives_an_empty_table(lines):
+    space = coco.train(coco.Corpus.from_texts({"eng": lines, "deu": lines}))
+    assert colexifications(space, "eng").empty
 
 
 def test_a_pair_is_the_same_from_either_word(space):
@@ -120,13 +143,14 @@ def test_the_command(space, tmp_path, capsys):
     assert main([*command, "--from", "eng", "--languages", "draft=nothing"]) == 1
 
 
-def test_editions_that_merge_the_same_meanings_lie_together():
+@pytest.mark.parametrize("method", ["consensus", "sid"])
+def test_editions_that_merge_the_same_meanings_lie_together(method):
     texts, kin = cipher_texts(6, 400), {"eng": "deu", "fra": "spa", "ita": "nld"}
     for shift, pair in enumerate(kin.items(), 1):
         for edition, meaning in itertools.product(pair, range(0, 60, 4)):
             merged, used = spell(meaning + shift, edition), spell(meaning, edition)
             texts[edition] = [line.replace(merged, used) for line in texts[edition]]
-    layout = language_map(coco.train(coco.Corpus.from_texts(texts)))
+    layout = language_map(coco.train(coco.Corpus.from_texts(texts), method))
     kin |= {second: first for first, second in kin.items()}
     assert dict(zip(layout.edition, layout.nearest.str[0], strict=True)) == kin
     points = layout[["x", "y"]].to_numpy()
