@@ -7,11 +7,11 @@ import numpy as np
 
 from coco.alignment.aligner import ROUNDS, candidates, first_pass
 from coco.alignment.anchors import FULL, diagonal
-from coco.alignment.lanes import kernel
 from coco.alignment.model import Candidates
 from coco.alignment.stems import Stemmed, learn_stems, stemmed
 from coco.corpus.edition import Edition
 from coco.plumbing.derived import Arrays
+from coco.plumbing.lanes import kernel
 from coco.plumbing.parallel import thread_map
 
 _QUICK_ROUNDS = 2  # for an edition that is no pivot; several pivots make up for each other's errors

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coco.alignment.lanes import LANES
 from coco.alignment.sizes import CELLS
+from coco.plumbing.lanes import LANES
 
 LONGEST = 120  # tokens; a longer pair is cut into proportional pieces, so that the cost stays linear
 

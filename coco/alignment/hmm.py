@@ -7,7 +7,7 @@ partner. `posterior` has the shape of `weights`, and is overwritten with the pro
 import numpy as np
 
 from coco.alignment.batches import LONGEST
-from coco.alignment.lanes import LANES, F, empty_rows, kernel, load, multiply_add, repeat, store
+from coco.plumbing.lanes import LANES, F, empty_rows, kernel, load, multiply_add, repeat, store
 
 _TOGETHER = 3  # rows of a product, whose sums fill the registers of most processors
 

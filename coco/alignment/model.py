@@ -11,10 +11,10 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from coco.alignment.batches import LONGEST, Batch
 from coco.alignment.hmm import any_order, forward_backward
-from coco.alignment.lanes import LANES, F, above, empty_rows, kernel, load, nonzero, repeat, sqrt, store
 from coco.alignment.pairs import U, faint_link, number_pairs
 from coco.alignment.stems import Stemmed
 from coco.plumbing.arrays import on_cache_line
+from coco.plumbing.lanes import LANES, F, above, empty_rows, kernel, load, nonzero, repeat, sqrt, store
 
 _UNSEEN = F(0.01)  # added to the count of every pair
 _RARE = 7  # added to a word's occurrences, which tempers the weights of rare ones

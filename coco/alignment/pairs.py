@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.extending import intrinsic
 
-from coco.alignment.lanes import LANES, F, kernel
+from coco.plumbing.lanes import LANES, F, kernel
 
 _START = F(0.1)  # of a link, spread over a token's cells before the first round
 U = np.uint64  # as an index, it spares the test for counting from the end
