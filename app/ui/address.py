@@ -28,6 +28,7 @@ def remember(settings: dict[str, str]) -> None:
 def go(settings: dict[str, str]) -> None:
     """From a callback: change the view, where the key "page" opens another page."""
     remember({key: value for key, value in settings.items() if key != "page"})
+    st.session_state["_acted"] = True
     if "page" in settings:
         st.session_state["_open"] = settings["page"]
 
@@ -55,7 +56,9 @@ def forget(*keys: str) -> None:
 def read(page: str) -> None:
     """Take in an address that we did not write: a shared link, or the Back button."""
     address, written = st.query_params.to_dict(), st.session_state.get("_written", {})
-    if address and address != written:  # a change of page empties the address, and the view carries over
+    if st.session_state.pop("_acted", False):  # a quick click or entry carries the address before our last
+        st.session_state["_written"] = address
+    elif address and address != written:  # a change of page empties the address, and the view carries over
         forget(*written)
         remember(address)
     if target := st.session_state.pop("_open", None):

@@ -26,7 +26,7 @@ def _bound(key: str, value: Any, write: Callable[[Any], str] = str, busy: bool =
         st.session_state[name] = value
 
     def changed() -> None:
-        address.remember({key: write(st.session_state[name])})
+        address.go({key: write(st.session_state[name])})
         address.entered(name)
 
     return {"key": name, "on_change": changed}

@@ -83,7 +83,7 @@ def pager(rows: int, key: str, size: int = PAGE) -> None:
     name = f"page-{key}-{page}"
 
     def turned() -> None:
-        address.remember({_setting(key): f"{st.session_state[name]}-{_owner(key)}"})
+        address.go({_setting(key): f"{st.session_state[name]}-{_owner(key)}"})
 
     if rows > size:
         st.pagination(-(-rows // size), default=page, key=name, max_visible_pages=5, on_change=turned)

@@ -148,5 +148,5 @@ def _method_switch(saved: Saved, spaces: dict[str, Saved]) -> None:
         disabled=not other
         and any(job.arguments["source"] == str(saved.folder) for job in running(train_space)),
         help=None if other else "Trains it on the same corpus first, in the background.",
-        on_click=lambda: address.remember({"space": other.name}) if other else train_twin(saved, method),
+        on_click=lambda: address.go({"space": other.name}) if other else train_twin(saved, method),
     )

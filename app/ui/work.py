@@ -145,7 +145,7 @@ def agreed(key: str, action: str, cost: str) -> bool:
     if recall(key) == recall("space"):
         return True
     notice(f"{action}? {cost}")
-    st.button(action, key=f"agree-{key}", type="primary", on_click=remember, args=({key: recall("space")},))
+    st.button(action, key=f"agree-{key}", type="primary", on_click=go, args=({key: recall("space")},))
     return False
 
 

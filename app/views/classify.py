@@ -137,6 +137,4 @@ else:
         on_a_file(classifiers[name], edition, left, right)
     with st.columns([2, 3], gap="large")[0]:
         accuracy(model)
-        st.button(
-            "Train another", icon=":material/add:", on_click=ui.remember, args=({"classifier": AUTOMATIC},)
-        )
+        st.button("Train another", icon=":material/add:", on_click=ui.go, args=({"classifier": AUTOMATIC},))

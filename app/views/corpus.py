@@ -38,9 +38,7 @@ def choose_dataset() -> tuple[str, str]:
     ui.show(tag("div", "", dataset.contents, credit))
     if ui.recall("fetched") == source:
         return source, dataset.name
-    st.button(
-        "Fetch and check", type="primary", key="fetch", on_click=ui.remember, args=({"fetched": source},)
-    )
+    st.button("Fetch and check", type="primary", key="fetch", on_click=ui.go, args=({"fetched": source},))
     return "", ""
 
 

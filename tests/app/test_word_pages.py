@@ -18,6 +18,14 @@ def test_a_link_opens_the_same_view(visit):
     assert WORD not in app.words
 
 
+def test_a_word_typed_before_the_address_has_caught_up_is_not_lost(visit):
+    app = visit("translate", word=WORD)
+    app.query_params.pop("from")  # as the browser had it before the last answer arrived
+    app.text_input(key="view-word").input(spell(4, "eng")).run()
+    assert app.text_input(key="view-word").value == spell(4, "eng")
+    assert spell(4, "deu") in app.words
+
+
 def test_a_misspelling_gets_a_suggestion_and_no_answer(visit):
     words = visit("translate", word=WORD + "x").words
     assert f"Did you mean {WORD}" in words
