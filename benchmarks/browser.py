@@ -68,7 +68,7 @@ _FAULTS = r"""() => {
     while (texts.nextNode()) {
         const node = texts.currentNode;
         if (!node.parentElement.checkVisibility() || node.parentElement.closest('svg, textarea')) continue;
-        for (const word of node.data.matchAll(/(?<=^|\s)[\p{sc=Latin}\p{sc=Cyrillic}\d.]{2,13}(?=$|\s)/gu)) {
+        for (const word of node.data.matchAll(/(?<=^|\s)[\p{sc=Latin}\p{sc=Cyrillic}\d.]{2,20}(?=$|\s)/gu)) {
             range.setStart(node, word.index);
             range.setEnd(node, word.index + word[0].length);
             const lines = new Set([...range.getClientRects()].map((box) => Math.round(box.bottom)));

@@ -41,7 +41,10 @@ def tiles(figures: Mapping[str, object]) -> None:
 
 
 def downloads(table: pd.DataFrame | Callable[[], pd.DataFrame], stem: str, label: str = "") -> None:
-    """Buttons for a table as CSV and xlsx. A table given as a function is made on the click."""
+    """Buttons for a table as CSV and xlsx. A table given as a function is made on the click.
+
+    Streamlit reads `label` as Markdown, so it must hold none of the user's text.
+    """
 
     def content(suffix: str) -> bytes:
         frame = table() if callable(table) else table

@@ -65,5 +65,5 @@ if len(others) >= EDITIONS:
 ui.downloads(
     lambda: coco.readable_links(space.corpus, space.align(*editions[:2]), *editions[:2]),
     "links",
-    f"All links with {ui.edition_label(editions[1])}",
+    "All links of the first two editions",
 )

@@ -160,10 +160,7 @@ def show_terms(terms: list[term_check.Term]) -> None:
             *(tag("span", "", title) for title in ("Term", "Rendering", "Used in", "Missing")),
         )
         rows = [term_row(row, own.key) for row in page_of(ranked, "terms", LISTED).itertuples()]
-        ui.panel(
-            tag("div", "list scroll", head, *rows, style="--columns: minmax(6.6rem, 1fr) 2fr 4.4rem 3rem"),
-            "terms",
-        )
+        ui.panel(tag("div", "list scroll terms", head, *rows), "terms")
         pager(len(ranked), "terms", LISTED)
         with st.popover("Download", icon=":material/download:"):
             ui.downloads(summary, "terms", "Terms")

@@ -83,9 +83,7 @@ try:
 except ui.Unknown as unknown:
     if not (meanings := ui.ask(Space.nearest_meanings, unknown.word, unknown.source)):
         raise
-    ui.notice(
-        f"{unknown} These are the nearest meanings that it has. They are no translations of it.", "warning"
-    )
+    ui.notice(f"{unknown} Here are the nearest meanings that it does have.", "warning")
     ui.panel(tag("div", "row", tag("span", "quiet", "Nearest meanings"), *ui.chips(meanings)), "meanings")
     ui.offers(unknown.offers, unknown.close)
 else:

@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 import pytest
 from planted_labels import labelled
@@ -50,6 +52,16 @@ def test_a_classifier_its_upload_and_predictions_last_until_deleted(page, go, se
     page.get_by_role("button", name="Yes, delete it").click()
     expect(page.locator(".st-key-saved-classifier-tickets")).to_have_count(0)
     assert not (served.home / "classifiers" / "tickets").exists()
+
+
+def test_a_classifier_opens_from_saved_work(page, go, topics, upload):
+    go("classify?classifier=/")
+    page.get_by_role("link", name="Saved work").click()
+    page.locator(".st-key-saved-classifier-topics").get_by_role("button", name="Open").click()
+    expect(page).to_have_url(re.compile("classify.*classifier=topics"))
+    page.get_by_text("A whole file").click()
+    upload({"opened.txt": "\n".join(labelled("fra", 7)[0])})
+    expect(page.get_by_text("7 of 7 rows labelled")).to_be_visible()
 
 
 def test_a_german_file_is_read_as_german_whatever_was_preset(page, go, upload, topics):

@@ -23,6 +23,7 @@ MARKUP = [
     '"><u>&amp;',
     "%{x}",
 ]
+RENDERED = "img, u, em, strong, .katex, i:not(:empty), tspan[style*=italic]"
 
 
 def test_upload_cancel_train_while_browsing_and_explore(page, go, served, upload):
@@ -124,11 +125,12 @@ def marked_up(served):
 
 
 @pytest.mark.parametrize(
-    "path", ["", "meanings", "concepts", "roundtrip", "search", "terms", "map", "languages", "library"]
+    "path",
+    ["", "meanings", "concepts", "roundtrip", "search", "terms", "align", "map", "languages", "library"],
 )
 def test_markup_is_shown_literally(page, go, marked_up, path):
     word = MARKUP[2]
-    query = marked_up | dict.fromkeys(["word", "text", "terms"], word) | {"projection": "pca"}
+    query = marked_up | dict.fromkeys(["word", "text", "terms", "find"], word) | {"projection": "pca"}
     go(f"{path}?{urlencode(query)}")
     main = page.get_by_test_id("stMain")
     expect(main).to_contain_text("<i>deu" if path in ("languages", "library") else word)
@@ -137,7 +139,27 @@ def test_markup_is_shown_literally(page, go, marked_up, path):
     if path in ("", "meanings", "concepts", "roundtrip", "search", "map"):
         shown = main.inner_text() + " ".join(page.locator("svg text").all_text_contents())
         assert sum(piece in shown for piece in MARKUP) >= 4
-    assert not main.locator("img, u, em, strong, .katex, i:not(:empty), tspan[style*=italic]").count()
+    assert not main.locator(RENDERED).count()
+
+
+def test_markup_in_a_review_is_shown_literally(page, go, served):
+    texts, row = planted.cipher_texts(4, 300), 7
+    texts["<i>ita"] = planted.cipher_texts(5, 300)["ita"]
+    texts["<i>ita"][row] = " ".join(MARKUP)
+    texts["eng"][row] += f" {MARKUP[2]}"
+    ids = [f"<u>{number}" for number in range(300)]
+    corpus = coco.Corpus.from_texts(texts, ids, keep_tokens=True)
+    coco.train(corpus, "sid", epochs=1).save(served.home / "spaces" / "reviewed")
+    go(f"review?{urlencode({'space': 'reviewed', 'to': '<i>ita', 'from': 'eng'})}")
+    finding = page.locator('[class*="st-key-finding-"]').first
+    for text in (ids[row], texts["<i>ita"][row], texts["eng"][row]):
+        expect(finding).to_contain_text(text)
+    assert not page.get_by_test_id("stMain").locator(RENDERED).count()
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Web page").click()
+    page.set_content(started.value.path().read_text("utf-8"))
+    expect(page.locator("body")).to_contain_text(texts["<i>ita"][row])
+    assert not page.locator("img, u, i").count()
 
 
 def test_markup_in_messages_and_downloads(page, go, ask, download, marked_up):
