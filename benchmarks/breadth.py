@@ -8,6 +8,7 @@ thirds of the corpus, which is enough for timing. The baselines train on three e
 """
 
 import argparse
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -29,6 +30,7 @@ from coco.corpus.languages import default_edition
 from coco.evaluate.comparison import MODELS
 from coco.explore.examples import foreign_edition
 from coco.methods.common import trainable
+from coco.space.storage import cache_of, read_manifest
 
 LABELLED = 1000  # texts
 SCORED = ["roundtrip", "translation", "similarity"]  # the tasks that need no held-out text
@@ -50,6 +52,7 @@ class Case:
         queries = Queries(coco.train(self.corpus, output=self.space))
         coco.train(self.corpus, "coco", output=self.rival)
         self.word, self.text, self.terms = map(queries.draw, ["word", "text", "terms"])
+        self.other, self.sentence = queries.draw("word"), self.corpus.ids[len(self.corpus) // 2]
         lines = {name: part.text.to_pylist() for name, part in self.corpus.parts.items()}
         table = pd.DataFrame(lines, index=pd.Index(self.corpus.ids, name="key"))
         table.to_csv(self.file("corpus"))
@@ -84,6 +87,14 @@ def in_python(case: Case) -> Work:
     yield "Splits", lambda: explore.splits(space(), word, source)
     yield "Mergers", lambda: explore.mergers(space(), word, source)
     yield "Term check", lambda: explore.check_terms(space(), case.terms.split(", "), source, target)
+    yield "Align a sentence", lambda: explore.show_sentence(space(), case.sentence, [source, target])
+    yield "All links of a pair", lambda: space().align(source, target)
+    yield "Align without a space", lambda: coco.align(coco.read_corpus(case.name), source, target)
+    yield "Review", lambda: space().review(target)
+    yield "Review a draft", lambda: space().review(coco.read_corpus(case.file("draft")))
+    yield "Atlas, all pairs", lambda: explore.colexifications(space(), source)
+    yield "Atlas, two meanings", lambda: explore.one_word(space(), word, case.other, source)
+    yield "Embed texts", lambda: space().embed(texts.text, target)
     yield "Compare on a word", lambda: explore.side_by_side(space(), coco.load(case.rival), word, source)
     yield "Word map, PCA", lambda: explore.word_map(space(), method="pca")
     yield "Word map, UMAP", lambda: explore.word_map(space())
@@ -111,15 +122,36 @@ def by_command(case: Case) -> Work:
         "Translate": ["translate", case.space, case.word, "--from", case.source],
         "Search": ["search", case.space, *asking, "--", case.text],
         "Search, Co+Co": ["search", case.rival, *asking, "--", case.text],
+        "Term check": ["terms", case.space, case.terms, *asking],
+        "All links of a pair": ["align", case.space, *asking, "-o", out / "links.txt"],
+        "Align without a space": ["align", case.name, *asking, "-o", out / "links.txt"],
+        "Review": ["review", case.space, case.target],
+        "Review a draft": ["review", case.space, case.file("draft")],
+        "Atlas, all pairs": ["colexify", case.space, "--from", case.source],
+        "Embed texts": [
+            "embed",
+            case.space,
+            case.file("texts"),
+            "--from",
+            case.target,
+            "-o",
+            out / "texts.npy",
+        ],
         "Evaluate": ["evaluate", case.space],
         "Glossary": ["export", case.space, "-o", out / "words.csv", *asking],
         "word2vec text file": ["export", case.space, "-o", out / "vectors.txt", "--editions", pair],
         "Projector files": ["export", case.space, "-o", out / "projector"],
         "Learn labels and classify": ["classify", case.space, *labels, *asking],
     }
+    out.mkdir()
     for feature, arguments in commands.items():
         command = [sys.executable, "-m", "coco", *arguments]
-        yield feature, partial(subprocess.run, command, check=True, capture_output=True)
+        yield feature, partial(run, command)
+
+
+def run(command: list) -> None:
+    if (done := subprocess.run(command, capture_output=True, text=True)).returncode:
+        sys.exit(done.stderr)
 
 
 def in_the_app(case: Case) -> Work:
@@ -134,6 +166,10 @@ def in_the_app(case: Case) -> Work:
         "Splits": "meanings?show=splits",
         "Mergers": "meanings?show=mergers",
         "Term check": f"terms?{urlencode({'terms': case.terms})}",
+        "Align a sentence": f"align?{urlencode({'find': case.sentence})}",
+        "Review": f"review?{urlencode({'to': case.target})}",
+        "Atlas, all pairs": "atlas?show=all",
+        "Atlas, two meanings": f"atlas?{urlencode({'with': case.other})}",
         "Compare on a word": "compare?with=coco",
         "Word map, PCA": "map?projection=pca",
         "Word map, UMAP": "map?",
@@ -147,7 +183,10 @@ def in_the_app(case: Case) -> Work:
             path, settings = view.split("?")  # of two settings with one name, the later counts
             yield feature, partial(open_page, page, f"{url}/{path}?{urlencode(asking)}&{settings}")
         open_page(page, f"{url}/terms?{urlencode(asking)}")
+        page.get_by_role("button", name="Download").click()
         yield "Glossary", partial(download, page, "Whole glossary as CSV")
+        open_page(page, f"{url}/align?{urlencode(asking | {'beside': case.target})}")
+        yield "All links of a pair", partial(download, page, "first two editions as CSV")
         open_page(page, f"{url}/classify?{urlencode(asking | {'labelled': 'upload', 'for': case.target})}")
         page.locator("input[type=file]").set_input_files(case.file("labelled"))
         yield "Learn labels and classify", partial(press, page, "Train", "Text to classify")
@@ -203,6 +242,7 @@ def main() -> None:
                         continue
                     if interface == "python" and not number:
                         work()  # imports and compiles
+                    shutil.rmtree(cache_of(read_manifest(case.space)), ignore_errors=True)  # the atlas, say
                     column[feature] = clocked(work)[1]
                     print(f"{interface:7} {feature:28} {column[feature]:7.2f}", file=sys.stderr, flush=True)
     print(pd.DataFrame(seconds).to_string(float_format="{:.2f}".format, na_rep=""))

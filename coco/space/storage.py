@@ -84,11 +84,12 @@ def delete(folder: str | Path) -> None:
     if not is_space(folder):
         raise CocoError(f"{folder} is not a saved space, so it was left alone.")
     with suppress(CocoError), reading(Path(folder)):
-        shutil.rmtree(_cache(read_manifest(folder)), ignore_errors=True)
+        shutil.rmtree(cache_of(read_manifest(folder)), ignore_errors=True)
     SPACES.delete(folder)
 
 
-def _cache(manifest: Manifest) -> Path:
+def cache_of(manifest: Manifest) -> Path:
+    """The folder for what is computed from a saved space."""
     # The fingerprint covers the tokens; the size tells apart texts that differ only in case or punctuation.
     size = sum(size for name, size in manifest["files"].items() if name.startswith("sentences."))
     return cache_folder(digest(manifest["corpus"]["fingerprint"], size))
@@ -190,7 +191,7 @@ def read_space(kind: type[S], manifest: Manifest, reader: Reader) -> S:
     notes = tuple(Note(*note[:3], *map(tuple, note[3:])) for note in about["notes"])
     corpus = Corpus(tables["ids"]["id"].to_pylist(), OnDemand(texts), notes, about["credit"])
     derived = Derived(sets={(kind, edition): record(at) for kind, edition, at in manifest["derived"]})
-    derived.following(corpus.parts).cache_in(_cache(manifest))
+    derived.following(corpus.parts).cache_in(cache_of(manifest))
     settings.pop("citation", None)
 
     def word_vectors(name: str, saved: Record) -> WordVectors:
