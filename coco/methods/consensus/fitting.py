@@ -24,7 +24,7 @@ from coco.space.spelling import Spelling
 from coco.space.targets import Targets
 from coco.space.vectors import Duals, WordVectors, unit
 
-_RIDGE_STEPS = 5
+_RIDGE_STEPS = 7
 
 
 @dataclass(frozen=True)

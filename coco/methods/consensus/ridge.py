@@ -16,7 +16,7 @@ from coco.space.linear import orthonormal, rotated, scale_rows
 from coco.space.vectors import unit
 
 _TILE = 64  # columns worked on together, so that an edition's rows stay in the cache
-_DEFLATED = 128  # eigenvalues
+_DEFLATED = 32  # eigenvalues
 
 
 class Kernel:
