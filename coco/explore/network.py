@@ -30,8 +30,8 @@ def colexifications(space: Space, source: str, languages: Languages = None, word
 
     Columns: first (the commoner word), second, languages and families (that have one word for both), apart
     (languages that have different words), kind and strength. The kind is "two meanings", "synonyms" (few
-    languages tell them apart, or editions in their own language exchange them), "occasional" (several
-    editions mix them, but no language as a rule), "derivation" (they have one stem, here or in most
+    languages tell them apart, or editions in their own language exchange them), "occasional" (editions
+    mix them, but hardly a language as a rule), "derivation" (they have one stem, here or in many
     languages) or "side by side" (they mostly occur together). Mixing alone gives a strength below 1. It is
     raised for each family that has one word for two clearly distinct meanings, and a large family counts no
     more than a small one.
@@ -79,14 +79,13 @@ def _network(space: Space, source: str, languages: Languages) -> Network:
         entries = slice(*found["bounds"][edition : edition + 2])
         at_home[found["pair"][entries]] += found["overlap"][entries] / (len(numbers) + 1)
 
-    one = np.count_nonzero(states == ONE, axis=1)
-    kinds, strengths = kinds_and_strengths(index, found, sums, at_home, one, families)
+    kinds, strengths = kinds_and_strengths(index, found, sums, at_home, states, families)
     words = np.array(index.lexemes.headwords, object)
     pairs = pd.DataFrame(
         {
             "first": words[first],
             "second": words[second],
-            "languages": one,
+            "languages": np.count_nonzero(states == ONE, axis=1),
             "families": families,
             "apart": np.count_nonzero(states == DIFFERENT, axis=1),
             "kind": kinds,

@@ -12,6 +12,7 @@ from coco.plumbing.derived import Arrays
 
 KINDS = ("two meanings", "synonyms", "occasional", "derivation", "side by side")
 _WORTH = np.array([1, 1, 1, 0.5, 0.5])  # of each kind's mixing
+_MANY = 20  # languages; one alone among more may well be a homonym or a wrong lexeme
 _CLEAN = 0.1  # an edition whose renderings overlap less keeps a pair cleanly apart
 
 
@@ -55,9 +56,9 @@ class Sums:
 
 
 def kinds_and_strengths(
-    index: Index, found: Arrays, sums: Sums, at_home: np.ndarray, languages: np.ndarray, families: np.ndarray
+    index: Index, found: Arrays, sums: Sums, at_home: np.ndarray, states: np.ndarray, families: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """For each pair in `found`. So many `languages` and `families` have one word for it.
+    """For each pair in `found`. `states` is pairs × languages, and so many `families` have one word.
 
     `at_home` is its overlap in the other editions of the source's language.
     """
@@ -65,11 +66,13 @@ def kinds_and_strengths(
     together = _together(index, first, second)
     apart = (sums.clean + 0.5) / (sums.judged + 1)  # the share of families that keep the two cleanly apart
     own_word = sums.one_word / (sums.any_word + 1e-9)  # how far the shared word belongs to these two
-    one_stem = (found["one_stem"] >= 0.5) | ((found["one_stem"] >= 0.4) & (found["same_form"] < 0.7))
+    one_stem = (found["one_stem"] >= 0.5) | ((found["one_stem"] >= 0.3) & (found["same_form"] < 0.6))
+    languages = np.count_nonzero(states == ONE, axis=1)
+    rare = (languages == 0) | ((languages == 1) & (np.count_nonzero(states, axis=1) > _MANY))
     rules = {
         "derivation": _spelt_alike(index, first, second, apart) | one_stem,
         "side by side": (together > 0.6) | (found["joint"] > 0.4),
-        "occasional": (languages == 0) | ((families < 2) & (own_word < 0.5)),
+        "occasional": rare | ((families < 2) & (own_word < 0.5)),
         "synonyms": (apart < 0.2) | (at_home >= 0.2),
     }
     kinds = np.select(list(rules.values()), list(map(KINDS.index, rules)))
