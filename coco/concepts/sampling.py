@@ -1,7 +1,10 @@
 """Anymalign's inner loop: draw subsamples, and find the perfect alignments in each.
 
-Each line has a random 64-bit mark, and a word's signature in a subsample is the XOR of the marks of its
+Each line has a random 32-bit mark, and a word's signature in a subsample is the XOR of the marks of its
 lines. Words with equal signatures occur in the same lines, so a subsample takes time linear in its tokens.
+
+The steps are short loops without branches, which no processor could predict here: a list is filtered by
+writing each item and advancing only past those to keep. Indices are unsigned, so numba need not wrap them.
 """
 
 from typing import Any, NamedTuple
@@ -13,12 +16,13 @@ from coco.corpus.corpus import Corpus
 
 END = 0  # the token after each edition's part of a line
 
-# A word's signature so far, the last visit to a line that had it, and the token that has always followed it
-# (else END). Nothing is ever cleared: an entry from an earlier subsample counts as blank.
-_WORD = np.dtype([("signature", "i8"), ("visit", "i4"), ("follower", "i4")], align=True)
-# The words of a line that share a signature. `first` and `last` are the ticks of those in the latest edition,
-# and `short` counts the editions in which they lie close enough together.
-_GROUP = np.dtype([("signature", "i8"), ("first", "i8"), ("last", "i8"), ("short", "i8")], align=True)
+# A word's signature in a subsample, and 1 + the token that has always followed it there, else 1 + END.
+_WORD = np.dtype([("signature", "u4"), ("follower", "i4")], align=True)
+_EDITION = 1 << 32  # a place is a token's position in its line, plus this for each edition before it
+_GAP, _START = (
+    1 << 7,
+    8,
+)  # a member is one number: its length, a bit for a gap in it, and above those its start
 
 
 class Stream(NamedTuple):
@@ -92,25 +96,13 @@ def _choose(deck: np.ndarray, bounds: np.ndarray, uniform: np.ndarray, lines: np
 def align(stream: Stream, lines: np.ndarray, bounds: np.ndarray, min_editions: int, max_ngram: int) -> Found:
     """The perfect alignments of the subsamples `lines[bounds[i]:bounds[i + 1]]`."""
     longest = int((stream.offsets[lines + 1] - stream.offsets[lines]).max(initial=1))
-    scratch = np.zeros(stream.bases[-1], _WORD), np.zeros(2 << longest.bit_length(), _GROUP)
+    words = np.zeros(stream.bases[-1], _WORD)
     hits, members = _align(
-        stream.tokens, stream.offsets, lines, bounds, min_editions, max_ngram, *scratch, 63
+        stream.tokens, stream.offsets, lines, bounds, min_editions, max_ngram, words, longest
     )
     keys, hit_lines, sizes = hits.reshape(-1, 3).T
-    starts, lengths = members.reshape(-1, 2).T
-    new = sizes > 0
-    return Found(
-        keys[new], sizes[new], starts.copy(), lengths.astype(np.uint8), keys.copy(), hit_lines.copy()
-    )
-
-
-@njit(inline="always")
-def _less(a: int, b: int, top: int) -> int:
-    """-1, or all bits set, if a < b, else 0. Such masks stand for branches that no processor could predict.
-
-    `top` is always 63. Given a constant, the compiler would see through the mask and put the branch back.
-    """
-    return a - b >> top
+    new, lengths = sizes > 0, (members % _GAP).astype(np.uint8)
+    return Found(keys[new], sizes[new], members >> _START, lengths, keys.copy(), hit_lines.copy())
 
 
 @njit(inline="always")
@@ -131,129 +123,205 @@ def _align(
     min_editions: int,
     max_ngram: int,
     words: np.ndarray,
-    groups: np.ndarray,
-    top: int,
+    longest: int,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Hits as triples (key, line, members or 0 if seen before), and new members as pairs (start, length)."""
-    hits, members, seen = [0][:0], [0][:0], {0}
-    used = np.empty(len(groups) // 2, np.int64)
-    firsts, lengths = np.empty_like(used), np.empty_like(used)
-    chain = np.empty((len(used), 2), np.int64)
-    clock: Any = np.int64(1)  # a tick for each token read
+    """Hits as triples (key, line, members or 0 if seen before), and the members of the new ones."""
+    hits, members, seen = [0][:0], [0][:0], {np.int64(0)}
+    candidates = [0][:0]  # for each: its line, its number of members, and those
+    group, places, ordered, ends, found = np.empty((5, longest + 1), np.int64)
+    signatures, ordered_signatures = np.empty((2, longest), np.uint32)
+    table = np.empty(4 * longest, np.int32)
     for sample in range(len(bounds) - 1):
-        _sign(tokens, offsets, lines, bounds[sample], bounds[sample + 1], words, top)
-        for line in lines[bounds[sample] : bounds[sample + 1]]:
+        chosen = lines[bounds[sample] : bounds[sample + 1]]
+        for line in chosen:
+            _sign(tokens[offsets[line] : offsets[line + 1]], np.uint32(_mix(line)), words, signatures)
+        for line in chosen:
             text = tokens[offsets[line] : offsets[line + 1]]
-            for slot in used[: _group(text, clock, max_ngram, words, groups, used, chain, top)]:
-                if groups[slot].short < min_editions:
-                    continue
-                recurs = groups[slot].signature != _mix(line)
-                size = _members(
-                    text, words, chain, groups[slot].last - clock, max_ngram, recurs, firsts, lengths
-                )
-                if size < min_editions:
-                    continue
-                key = 0
-                for member in range(size):
-                    key += hash_tokens(text, firsts[member], firsts[member] + lengths[member])
-                size *= key not in seen
-                seen.add(key)
-                for value in (key, line, size):
-                    hits.append(value)
-                for member in range(size - 1, -1, -1):
-                    members.append(offsets[line] + firsts[member])
-                    members.append(lengths[member])
-            clock += len(text)
+            size, count = _split(text, np.uint32(_mix(line)), words, group, places, signatures)
+            size = _members(group, size, max_ngram, False, found)
+            if size >= min_editions:
+                _propose(line, offsets[line], found[:size], candidates)
+            count, mask = _frequent(places, signatures, count, min_editions, table)
+            _follow(text, places, count, words)
+            start = 0
+            for slot in range(
+                _order(places, signatures, count, table, mask, ordered, ordered_signatures, ends)
+            ):
+                end = ends[slot]
+                while end - start >= min_editions:
+                    size = _take_group(ordered, ordered_signatures, start, end, group)
+                    end -= size
+                    size = _members(group, size, max_ngram, True, found)
+                    if size >= min_editions:
+                        _propose(line, offsets[line], found[:size], candidates)
+                start = ends[slot]
+        _confirm(tokens, candidates, min_editions, words, seen, hits, members)
+        for line in chosen:
+            for place in range(np.uint64(offsets[line]), np.uint64(offsets[line + 1])):
+                word = words[np.uint32(tokens[place])]
+                word.signature = word.follower = 0
     return np.array(hits), np.array(members)
 
 
 @njit(cache=True, nogil=True)
-def _sign(
-    tokens: np.ndarray,
-    offsets: np.ndarray,
-    lines: np.ndarray,
-    start: int,
-    end: int,
-    words: np.ndarray,
-    top: int,
-) -> None:
-    """Write to `words` the signature of each word of `lines[start:end]`."""
-    for visit in range(start + 1, end + 1):
-        line = lines[visit - 1]
-        mark = _mix(line)
-        text = tokens[offsets[line] : offsets[line + 1]]
-        for place in range(len(text) - 1):
-            word, follower = words[np.uint32(text[place])], text[place + 1]
-            known = _less(start, word.visit, top)
-            word.signature = word.signature & known ^ mark & _less(word.visit, visit, top)
-            word.follower = follower & ~(known & _less(0, word.follower ^ follower, top))
-            word.visit = visit
-
-
-@njit(cache=True, nogil=True)
-def _group(
-    text: np.ndarray,
-    clock: int,
-    max_ngram: int,
-    words: np.ndarray,
-    groups: np.ndarray,
-    used: np.ndarray,
-    chain: np.ndarray,
-    top: int,
-) -> int:
-    """Group a line's words by signature in the hash table `groups`. List its slots in `used`, and count them.
-
-    `chain` gets, for each place, the place of the group's previous word, and where the edition begins.
-    """
-    mask = len(groups) - 1
-    count, edition = 0, clock
+def _sign(text: np.ndarray, mark: int, words: np.ndarray, before: np.ndarray) -> None:
+    """Add a line's mark to its words. All are read before any is written, so a repeated word gets it once."""
     for place in range(len(text)):
-        tick = clock + place
-        if text[place] == END:
-            edition = tick
-            continue
-        signature = words[np.uint32(text[place])].signature
-        slot = np.uint32(signature & mask)
-        while (groups[slot].signature ^ signature) & ~_less(groups[slot].last, clock, top):  # another's slot
-            slot = np.uint32(slot + 1 & mask)
-        group = groups[slot]
-        fresh, opens = _less(group.last, clock, top), _less(group.last, edition, top)
-        used[np.uint32(count)] = slot
-        count -= fresh
-        first = group.first & ~opens | tick & opens
-        outgrows = _less(group.last, first + max_ngram, top) & ~_less(tick, first + max_ngram, top)
-        chain[place, 0], chain[place, 1] = group.last - clock, edition - clock
-        group.short = (group.short & ~fresh) - opens + outgrows
-        group.signature, group.first, group.last = signature, first, tick
-    return count
+        before[place] = words[np.uint32(text[place])].signature
+    for place in range(len(text)):
+        words[np.uint32(text[place])].signature = before[place] ^ mark
 
 
 @njit(cache=True, nogil=True)
-def _members(
+def _split(
     text: np.ndarray,
+    mark: int,
     words: np.ndarray,
-    chain: np.ndarray,
-    place: int,
-    max_ngram: int,
-    recurs: bool,
-    firsts: np.ndarray,
-    lengths: np.ndarray,
+    own: np.ndarray,
+    places: np.ndarray,
+    signatures: np.ndarray,
+) -> tuple[int, int]:
+    """List and count the places of the words in this line alone, and the others with their signatures."""
+    owned = others = place = 0
+    for i in range(len(text)):
+        signature, end = words[np.uint32(text[i])].signature, text[i] == END
+        own[np.uint64(owned)] = places[np.uint64(others)] = place
+        signatures[np.uint64(others)] = signature
+        owned += (signature == mark) & ~end
+        others += (signature != mark) & ~end
+        place += 1 + end * _EDITION
+    return owned, others
+
+
+@njit(cache=True, nogil=True)
+def _frequent(
+    places: np.ndarray, signatures: np.ndarray, count: int, least: int, table: np.ndarray
+) -> tuple[int, int]:
+    """Count signatures in the slots of a hash table, and keep the places whose slot has `least` or more.
+
+    Returns how many are kept, and the mask that gives a signature's slot.
+    """
+    size, kept = 1, 0
+    while size < 2 * count:
+        size *= 2
+    for slot in range(size):
+        table[slot] = 0
+    for i in range(count):
+        table[np.uint32(signatures[i] & size - 1)] += 1
+    for i in range(count):
+        signature = signatures[i]
+        places[np.uint64(kept)], signatures[np.uint64(kept)] = places[i], signature
+        kept += table[np.uint32(signature & size - 1)] >= least
+    return kept, size - 1
+
+
+@njit(cache=True, nogil=True)
+def _follow(text: np.ndarray, places: np.ndarray, count: int, words: np.ndarray) -> None:
+    """Note what follows these places. A group with enough words for a concept is kept in all its lines."""
+    for i in range(count):
+        word, follower = words[np.uint32(text[np.uint32(places[i])])], text[np.uint32(places[i] + 1)]
+        word.follower = 1 + follower * ((word.follower == 0) | (word.follower == 1 + follower))
+
+
+@njit(cache=True, nogil=True)
+def _order(
+    places: np.ndarray,
+    signatures: np.ndarray,
+    count: int,
+    table: np.ndarray,
+    mask: int,
+    ordered: np.ndarray,
+    ordered_signatures: np.ndarray,
+    ends: np.ndarray,
 ) -> int:
-    """List a group's member in each edition, last first, and count them.
+    """A counting sort by slot, whose count becomes its negated cursor. Lists and counts the slots' `ends`."""
+    slots = end = 0
+    for i in range(count):
+        slot = np.uint32(signatures[i] & mask)
+        cursor = -table[slot]
+        if cursor < 0:
+            cursor, end = end, end - cursor
+            ends[slots] = end
+            slots += 1
+        ordered[np.uint32(cursor)], ordered_signatures[np.uint32(cursor)] = places[i], signatures[i]
+        table[slot] = -cursor - 1
+    return slots
+
+
+@njit(cache=True, nogil=True)
+def _take_group(places: np.ndarray, signatures: np.ndarray, start: int, end: int, group: np.ndarray) -> int:
+    """Move to `group`, and count, the places from `start` to `end` that have the first one's signature."""
+    wanted, size, left = signatures[start], 0, start
+    for i in range(np.uint64(start), np.uint64(end)):
+        signature = signatures[i]
+        group[np.uint64(size)] = places[np.uint64(left)] = places[i]
+        signatures[np.uint64(left)] = signature
+        size += signature == wanted
+        left += signature != wanted
+    return size
+
+
+@njit(cache=True, nogil=True)
+def _members(group: np.ndarray, count: int, max_ngram: int, recurs: bool, found: np.ndarray) -> int:
+    """List a group's member in each edition, and count them.
 
     A member runs from the group's first word to its last. Other words may lie between, as in "mount of
-    olives", only if the group recurs in another line and the first word always has the same follower.
+    olives", only if the group `recurs` in another line and the first word always has the same follower.
     """
-    size = 0
-    while place >= 0:
-        last, count = place, 1
-        while chain[place, 0] >= chain[place, 1]:
-            place, count = chain[place, 0], count + 1
-        firsts[size], lengths[size] = place, last + 1 - place
-        if lengths[size] <= max_ngram:
-            size += lengths[size] == count or (recurs and words[text[place]].follower != END)
-        place = chain[place, 0]
+    editions, size, latest = 0, 0, -1
+    for i in range(count):
+        found[np.uint64(editions)] = i
+        editions += group[i] // _EDITION != latest
+        latest = group[i] // _EDITION
+    found[editions] = count
+    for edition in range(editions):
+        start, end = found[edition], found[edition + 1]
+        first = group[np.uint64(start)]
+        length = group[np.uint64(end - 1)] + 1 - first
+        gap = length != end - start
+        found[np.uint64(size)] = (first % _EDITION << _START) + gap * _GAP + length
+        size += (length <= max_ngram) & (recurs | ~gap)
     return size
+
+
+@njit(cache=True, nogil=True)
+def _propose(line: int, offset: int, found: np.ndarray, candidates: list[int]) -> None:
+    candidates.append(line)
+    candidates.append(len(found))
+    for member in found:
+        candidates.append(member + (offset << _START))
+
+
+@njit(cache=True, nogil=True)
+def _confirm(
+    tokens: np.ndarray,
+    candidates: list[int],
+    min_editions: int,
+    words: np.ndarray,
+    seen: set[int],
+    hits: list[int],
+    members: list[int],
+) -> None:
+    """Empty `candidates` into `hits` and `members`, now that every line has shown its words' followers."""
+    at = 0
+    while at < len(candidates):
+        line, first = candidates[at], at + 2
+        at, size, key = first + candidates[at + 1], 0, 0
+        for i in range(first, at):
+            member = candidates[i]
+            start = member >> _START
+            if not member & _GAP or words[tokens[start]].follower != 1 + END:
+                key += hash_tokens(tokens, start, start + member % _GAP)
+                candidates[first + size] = member
+                size += 1
+        if size >= min_editions:
+            size *= key not in seen
+            seen.add(key)
+            for value in (key, line, size):
+                hits.append(value)
+            for i in range(first, first + size):
+                members.append(candidates[i])
+    candidates.clear()
 
 
 @njit(inline="always")
