@@ -39,23 +39,49 @@ def test_cells_hold_every_entry_once(words, ids, seed):
     assert np.allclose(rebuilt, matrix.toarray())
 
 
-def test_kernel_takes_the_gradient_step_of_a_numpy_twin():
-    rng = np.random.default_rng(0)
+def bfloat16(numbers):
+    return (numbers.astype(np.float32).view(np.uint32) >> 16).astype(np.uint16)
+
+
+def float32(bits):
+    return (bits.astype(np.uint32) << 16).view(np.float32)
+
+
+@pytest.mark.parametrize(
+    ("weights", "batches"),
+    [
+        ([[1, 0, 0.5, 0], [0, 2, 1, 0]], [[0, 2], [1, 3]]),  # no word is twice in a batch
+        (np.eye(4)[[0, 1, 2, 3, 0, 1, 2, 3, 0]], [[0, 2, 4, 6, 8], [1, 3, 5, 7]]),  # 3 is also the negative
+    ],
+)
+def test_kernel_takes_the_gradient_steps_of_a_numpy_twin(weights, batches):
+    rng, weights = np.random.default_rng(0), np.float32(weights)
     grid = make_grid(4, rng)
-    weights = np.array([[1, 0, 0.5, 0], [0, 2, 1, 0]], np.float32)
-    cells = cut(csr_array(weights), np.arange(2), grid)
-    words, ids = (rng.normal(0, 0.3, (rows, 112)).astype(np.float32) for rows in (2, 4))
-    expected_words, expected_ids, negative = words.copy(), ids.copy(), grid.slot[3]
-    for word, column in zip(*weights.nonzero(), strict=True):
-        rows = np.array([grid.slot[column], negative, negative, negative])
-        w, v = expected_words[word].copy(), expected_ids[rows]
-        gradient = 0.1 * weights[word, column] * ([1, 0, 0, 0] - 1 / (1 + np.exp(-v @ w)))
-        expected_words[word] += gradient @ v
-        expected_ids[rows] = v + np.outer(gradient, w)
+    cells = cut(csr_array(weights), np.arange(len(weights)), grid)
+    words, ids = bfloat16(rng.normal(0, 0.3, (len(weights), 112))), np.float32(rng.normal(0, 0.3, (4, 112)))
+    expected_words, expected_ids, negative = float32(words), ids.copy(), grid.slot[3]
+    for batch in batches:
+        old_words, old_ids = expected_words.copy(), expected_ids.copy()
+        for word, column in np.argwhere(weights)[batch]:
+            rows = [grid.slot[column], negative, negative, negative]
+            errors = [1, 0, 0, 0] - 1 / (1 + np.exp(-old_ids[rows] @ old_words[word]))
+            errors[1:] *= column != 3
+            gradient = 0.1 * weights[word, column] * errors
+            expected_words[word] += gradient @ old_ids[rows]
+            np.add.at(expected_ids, rows, np.outer(gradient, old_words[word]))
     noise = np.full(NOISE, negative, np.uint16)
-    train_cell(cells, 0, words, ids, noise, np.float32(0.1), np.uint64(1), (0,) * 7)
-    assert np.allclose(words, expected_words, atol=2e-3)
-    assert np.allclose(ids, expected_ids, atol=2e-3)
+    rows = words.reshape(-1, 16), ids.reshape(-1, 16)
+    train_cell(cells, 0, *rows, noise, np.float32(0.1), np.uint64(1), (0,) * 7)
+    assert np.allclose(float32(words), expected_words, atol=8e-3)
+    assert np.allclose(ids, expected_ids, atol=3e-3)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 2), (3000, 2), (2, 3000)])
+@pytest.mark.parametrize("weight", [0.001, 1, 300])
+def test_lopsided_matrices_do_not_diverge(shape, weight):
+    entries = np.random.default_rng(0).random(shape) ** 4
+    lengths = np.linalg.norm(skipgram(csr_array(weight * entries), epochs=5), axis=1)
+    assert ((lengths > 0) & (lengths < 30)).all()
 
 
 @pytest.mark.parametrize("batch", [1, 10**6])

@@ -12,7 +12,7 @@ import numpy as np
 from numba import njit
 from scipy.sparse import csr_array, vstack
 
-_BLOCK = 768  # IDs in a block; small ones train better as well as faster
+_BLOCK = 1536  # IDs in a block, whose vectors should stay in the cache
 _MANY_BLOCKS, _LARGE_BLOCK = 256, 8192  # past this many, blocks grow instead, up to this size
 _BATCH = 8_000_000  # pairs: matrices are joined until they reach this size
 _STEP = 2  # the weight of a pair, at most; a heavier entry becomes several pairs
@@ -38,7 +38,7 @@ class Cells(NamedTuple):
 
 def make_grid(ids: int, rng: np.random.Generator) -> Grid:
     """Deal IDs into blocks at random. Negatives come from a block, so few IDs make a single one."""
-    size = 1 if ids < 1024 else 4 if ids <= 8 * _BLOCK else 8
+    size = 1 if ids < 1024 else 4 if ids <= 4 * _BLOCK else 8
     wanted = max(min(ids / _BLOCK, _MANY_BLOCKS), ids / _LARGE_BLOCK)
     blocks = size * math.ceil(wanted / size)
     slot, block = np.divmod(rng.permutation(ids).astype(np.int32), blocks)

@@ -19,8 +19,9 @@ from coco.plumbing.errors import CocoError
 from coco.space.space import Space
 from coco.space.vectors import positions
 
-_STEPS = 25_000_000  # tokens × epochs to aim for, so that a small corpus gets more epochs
+_STEPS = 20_000_000  # tokens × epochs to aim for, so that a small corpus gets more epochs
 _COMMON = 0.003  # the share of an edition's tokens above which a word is thinned
+_HEAVY, _DAMPING = 2, 0.6  # a concept line's weight beyond the first grows as this power
 
 
 def sid(
@@ -144,7 +145,7 @@ def _settings(
 ) -> dict[str, Any]:
     if epochs is None and trainer == "numba":
         tokens = sum(len(part.tokens) for part in corpus.parts.values())
-        epochs = int(np.clip(_STEPS // max(tokens, 1), 20, 100))
+        epochs = int(np.clip(_STEPS // max(tokens, 1), 10, 100))
     return resolve(dimensions, epochs, rate, trainer)
 
 
@@ -154,7 +155,7 @@ def _learn(
     """Train on the concepts, if any, and on the sentences unless `min_count` is None.
 
     gensim gets the paper's lines. For Coco's own trainer, near-duplicate concepts share one ID, and a word's
-    line for it is repeated as often as it was found there, up to as many concept lines as the word has
+    line for it is weighted by how often it was found there, up to as many concept lines as the word has
     occurrences. The commonest words' sentence lines are thinned, as word2vec's `sample` does.
     """
     literal = settings["trainer"] == "gensim"
@@ -178,7 +179,7 @@ def _learn(
             matrix = concept_lines(corpus, edition, concepts)
             if not (kinds or matrix.nnz):
                 raise CocoError(f"No concept has a word of {edition}. Lower min_editions, or use Co+Co.")
-            kinds.append(matrix if literal else _capped(matrix @ families, part.counts))
+            kinds.append(matrix if literal else _damped(_capped(matrix @ families, part.counts)))
         return hstack(kinds, "csr") if len(kinds) > 1 else kinds[0]
 
     space = id_space(corpus, lines, seed=seed, **settings)
@@ -193,4 +194,10 @@ def _capped(matrix: csr_array, limits: np.ndarray) -> csr_array:
     """Scale down, in place, each row whose sum is over its limit."""
     scales = limits / np.maximum(matrix.sum(axis=1), limits)
     matrix.data *= np.repeat(scales.astype(np.float32), np.diff(matrix.indptr))
+    return matrix
+
+
+def _damped(matrix: csr_array) -> csr_array:
+    """Lighten the heavy entries, in place. Repeating one line a thousand times teaches little."""
+    np.minimum(matrix.data, _HEAVY * (matrix.data / _HEAVY) ** _DAMPING, out=matrix.data)
     return matrix

@@ -3,6 +3,9 @@
 The lines never exist: they are a sparse words × IDs matrix, whose entries say how often a line is trained in
 an epoch. Fractions are allowed. Only the direction from word to ID moves the word vectors, so
 only that is trained, with negatives drawn from the IDs. `trainer="gensim"` runs word2vec itself instead.
+
+Two things halve the epochs needed. The IDs start at random and not at zero, so that words with the same IDs
+agree at once. And the words shrink before each epoch (an L2 penalty), so that they forget that start.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -14,21 +17,25 @@ from scipy.sparse import csr_array, vstack
 
 from coco.corpus.corpus import Corpus
 from coco.methods.coco.grid import Cells, Grid, batches, cut, make_grid
-from coco.methods.coco.skipgram_kernel import LANES, NOISE, train_cell
+from coco.methods.coco.skipgram_kernel import NOISE, shrink, train_cell
 from coco.plumbing.arrays import on_cache_line
 from coco.plumbing.errors import CocoError, require_at_least
+from coco.plumbing.lanes import LINE
 from coco.plumbing.parallel import thread_map
 from coco.plumbing.progress import track
 from coco.space.space import Space
 from coco.space.vectors import make_word_vectors
 
-_DEFAULTS = {"numba": (20, 0.1), "gensim": (100, 0.025)}  # epochs and learning rate
+_DEFAULTS = {"numba": (20, 0.125), "gensim": (100, 0.025)}  # epochs and learning rate
 _MAX_DIMENSIONS = 2000
+_START = 2  # the length of an ID's vector before training
+_PENALTY = 4  # an epoch scales the words by exp(-rate × this)
+_THREADED = 5_000_000  # tokens in an edition, up to which several are paired at a time
 
 
 class _Batch(NamedTuple):
     cells: Cells
-    vectors: np.ndarray
+    vectors: np.ndarray  # bfloat16
     rows: list[np.ndarray]  # for each matrix in the batch, where its words are in `vectors`
 
 
@@ -68,7 +75,9 @@ def id_space(corpus: Corpus, lines: Callable[[str], csr_array], *, seed: int = 0
             raise CocoError(f"No word of {edition} has anything to learn from. Leave it out, or add text.")
         return matrix[used[edition]]
 
-    trained = skipgram_parts(map(used_rows, track(corpus.editions, "Pairing")), seed=seed, **settings)
+    small = all(len(part.tokens) <= _THREADED for part in corpus.parts.values())
+    matrices = thread_map(used_rows, corpus.editions) if small else map(used_rows, corpus.editions)
+    trained = skipgram_parts(track(matrices, "Pairing", len(corpus.editions)), seed=seed, **settings)
     by_edition = thread_map(
         lambda item: make_word_vectors(corpus[item[0]], item[1], used[item[0]]),
         zip(corpus.editions, trained, strict=True),
@@ -92,7 +101,7 @@ def skipgram_parts(matrices: Iterable[csr_array], *, seed: int = 0, **settings: 
 def _train(
     matrices: Iterable[csr_array], rng: np.random.Generator, dimensions: int, epochs: int, rate: float
 ) -> Iterator[np.ndarray]:
-    width = -(-dimensions // LANES) * LANES
+    width = -(-dimensions // LINE) * LINE
     work: list[_Batch] = []
     for matrix, heights in batches(matrices):
         if not work:
@@ -103,9 +112,8 @@ def _train(
             raise CocoError("The matrix's entries must be counts: finite, and not below 0.")
         frequency += matrix.sum(axis=0)
         order = rng.permutation(matrix.shape[0])
-        vectors = rng.random(dtype=np.float32, out=on_cache_line(len(order), width))
-        vectors -= 0.5
-        vectors /= dimensions
+        vectors = on_cache_line(len(order), width // 2).view(np.uint16)
+        _scatter(vectors, 0.25 / dimensions, rng)
         vectors[:, dimensions:] = vectors[matrix.sum(axis=1)[order] == 0] = 0
         rows = np.split(order.argsort().astype(np.int32), np.cumsum(heights)[:-1])
         work.append(_Batch(cut(matrix, order, grid), vectors, rows))
@@ -113,6 +121,10 @@ def _train(
 
     noise = _noise(frequency, grid)
     ids = on_cache_line(grid.blocks, grid.slot.max() + 1, width)
+    rng.random(dtype=np.float32, out=ids)
+    ids -= 0.5
+    ids *= _START * (12 / dimensions) ** 0.5
+    ids[..., dimensions:] = 0
     rounds = epochs * grid.size
     for done in track(range(rounds), "Training"):
         stripe = partial(_train_stripe, work, ids, noise, grid, done, rate * (1 - done / rounds))
@@ -120,12 +132,19 @@ def _train(
     return _release([(batch.vectors[:, :dimensions], batch.rows) for batch in work])
 
 
+def _scatter(vectors: np.ndarray, size: float, rng: np.random.Generator) -> None:
+    """Fill with bfloat16 numbers of about this size, whose signs and digits are random."""
+    bits = rng.bit_generator.random_raw(vectors.size // 4).view(np.uint16).reshape(vectors.shape)
+    np.bitwise_and(bits, 0x807F, out=vectors)
+    vectors |= int(np.float32(size).view(np.uint32)) >> 16 & 0x7F80
+
+
 def _release(trained: list[tuple[np.ndarray, list[np.ndarray]]]) -> Iterator[np.ndarray]:
     """Each matrix's vectors in their first order. A batch is freed as soon as it has been handed on."""
     while trained:
         vectors, parts = trained.pop(0)
         for rows in parts:
-            yield vectors[rows]
+            yield np.left_shift(vectors[rows], 16, dtype=np.uint32).view(np.float32)
 
 
 def _noise(frequency: np.ndarray, grid: Grid) -> np.ndarray:
@@ -147,10 +166,14 @@ def _train_stripe(
 ) -> None:
     """Train one group of words on the blocks that are its alone in this round."""
     group, rng = task
-    lines = (0,) * (ids.shape[2] // LANES)
+    lines = (0,) * (ids.shape[2] // LINE)
+    if round_number % grid.size == 0:
+        for _, vectors, _ in work:
+            start, end = (-(-len(vectors) * edge // grid.size) for edge in (group, group + 1))
+            shrink(vectors[start:end].reshape(-1, LINE), np.float32(np.exp(-_PENALTY * rate)))
     for block in range((group + round_number) % grid.size, grid.blocks, grid.size):
-        seeds = rng.integers(2**63, size=len(work), dtype=np.uint64)
-        for index in rng.permutation(len(work)):
+        cell, seeds = group * grid.blocks + block, rng.bit_generator.random_raw(len(work))
+        for index in seeds.argsort():
             cells, vectors, _ = work[index]
-            cell = group * grid.blocks + block
-            train_cell(cells, cell, vectors, ids[block], noise[block], np.float32(rate), seeds[index], lines)
+            rows = vectors.reshape(-1, LINE), ids[block].reshape(-1, LINE)
+            train_cell(cells, cell, *rows, noise[block], np.float32(rate), seeds[index], lines)
