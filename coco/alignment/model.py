@@ -10,6 +10,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from coco.alignment.batches import LONGEST, Batch
+from coco.alignment.experience import Experience, Habits
 from coco.alignment.hmm import any_order, forward_backward
 from coco.alignment.pairs import U, faint_link, number_pairs
 from coco.alignment.stems import Stemmed
@@ -20,6 +21,7 @@ _UNSEEN = F(0.01)  # added to the count of every pair
 _RARE = 7  # added to a word's occurrences, which tempers the weights of rare ones
 _SMALL = F(10_000)  # tokens; a smaller corpus counts as this large, or its rare words would never be linked
 _NULL = F(1.8)  # the weight of having no partner, for a form that never has one
+_ALONE = F(0.3)  # the share of tokens that have no link, as far as is known at the start
 _ECHO = F(3)  # how much one direction heeds the other's last choice
 _ROOT = F(0.2)  # the share of the geometric mean in a link; the product alone allows no one-to-many links
 _FLATTEN, _FAR = 0.6, 0.002  # a power and a floor for the jumps, whose raw counts make the chain too rigid
@@ -52,18 +54,27 @@ class _Side(NamedTuple):
     rarity: np.ndarray  # a level each: the token's factor from a count to a weight; 0 for padding
     alone: np.ndarray  # the probability that it has no link
     appeal: np.ndarray  # falls while several tokens choose it, which stands in for a model of fertility
-    occurrences: np.ndarray  # of each form
+    occurrences: np.ndarray  # of each form; the last three are its `Habits`
     unlinked: np.ndarray  # the sum of `alone` for each form
     jumps: np.ndarray
 
 
-def align_batch(batch: Batch, source: Stemmed, target: Stemmed, rounds: int) -> Candidates:
-    """One round of IBM model 1, then `rounds` of the HMMs. The counts are updated after every group."""
-    sides = _side(source, batch.source), _side(target, batch.target)
-    pairs = number_pairs(batch.groups, sides[0].words, sides[1].words, source.letters, target.letters)
+def align_batch(
+    batch: Batch, source: Stemmed, target: Stemmed, rounds: int, earlier: Experience | None
+) -> tuple[Candidates, list[Habits]]:
+    """One round of IBM model 1, then `rounds` of the HMMs. The counts are updated after every group.
+
+    What `earlier` batches have taught takes the place of the first two rounds.
+    """
+    sides = (
+        _side(source, batch.source, earlier.source if earlier else None),
+        _side(target, batch.target, earlier.target if earlier else None),
+    )
+    words, letters = [side.words for side in sides], [source.letters, target.letters]
+    pairs = number_pairs(batch.groups, *words, *letters, earlier.links if earlier else None)
     forward, backward = on_cache_line(2, pairs.cells.shape[1] // LANES, LANES)
-    cells = _Cells(forward, backward, pairs.cells, pairs.likeness + pairs.faint)
-    for done in range(1 + rounds):
+    cells = _Cells(forward, backward, pairs.cells, pairs.prior if earlier else pairs.prior + pairs.faint)
+    for done in range(2 if earlier else 0, 1 + rounds):
         seen = np.zeros((2, 2 * LONGEST + 1), F)
         _round(batch.groups, cells, *sides, seen, done > 0, done < rounds)
         if not done:
@@ -71,24 +82,30 @@ def align_batch(batch: Batch, source: Stemmed, target: Stemmed, rounds: int) -> 
         for side, jumps in zip(sides, seen**_FLATTEN, strict=True):
             if jumps.any():
                 side.jumps[:] = jumps / jumps.sum() + _FAR
-    return Candidates(*_candidates(*batch, cells))
+    habits = [Habits(side.occurrences, side.unlinked, side.jumps) for side in sides]
+    return Candidates(*_candidates(*batch, cells)), habits
 
 
-def _side(text: Stemmed, places: np.ndarray) -> _Side:
+def _side(text: Stemmed, places: np.ndarray, earlier: Habits | None) -> _Side:
     forms = np.where(places >= 0, text.tokens[places] + 1, 0)
-    words = [forms] if text.stems is None else [forms, text.stems[forms]]
-    occurrences = [np.bincount(level.ravel()).astype(F) for level in words]
-    rarity = [np.append(F(0), np.sqrt(max(n[1:].sum(), _SMALL)) / (n[1:] + _RARE)) for n in occurrences]
+    counts = np.bincount(forms.ravel(), minlength=len(text.letters)).astype(F)
     jumps = (1 + np.abs(np.arange(-LONGEST, LONGEST + 1, dtype=F) - 1)) ** -1.5
-    alone, appeal = np.full(forms.shape, 0.3, F), np.ones(forms.shape, F)
+    habits = Habits(counts, counts * _ALONE, jumps / jumps.sum())
+    if earlier:
+        habits = Habits(
+            counts + earlier.occurrences, habits.unlinked + earlier.unlinked, earlier.jumps.copy()
+        )
+    words, occurrences = [forms], [habits.occurrences]
+    if text.stems is not None:
+        words.append(text.stems[forms])
+        occurrences.append(np.bincount(text.stems, habits.occurrences).astype(F))
+    rarity = [np.append(F(0), np.sqrt(max(n[1:].sum(), _SMALL)) / (n[1:] + _RARE)) for n in occurrences]
     return _Side(
         np.array(words, np.uint32),
         np.array([of_word.take(level) for of_word, level in zip(rarity, words, strict=True)]),
-        alone,
-        appeal,
-        occurrences[0],
-        occurrences[0] * F(0.3),
-        jumps / jumps.sum(),
+        np.full(forms.shape, _ALONE),
+        np.ones(forms.shape, F),
+        *habits,
     )
 
 

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numba.extending import intrinsic
+from scipy.sparse import csr_array
 
 from coco.plumbing.lanes import LANES, F, kernel
 
@@ -12,27 +13,34 @@ U = np.uint64  # as an index, it spares the test for counting from the end
 
 
 class Pairs(NamedTuple):
-    """Pair 0, which counts nothing, stands for padding and for all that meet once and do not look alike."""
+    """Pair 0, which counts nothing, stands for padding and for all that meet once and have no prior."""
 
     cells: np.ndarray  # a level each: the pair of each cell, with each group's cells as LANES × M × N
     faint: np.ndarray  # of each pair: a `faint_link` for each time that its words meet
-    likeness: np.ndarray  # of each pair's spellings
+    prior: np.ndarray  # of each pair: how alike its words look, and its links in earlier batches
 
 
 def number_pairs(
-    groups: np.ndarray, e: np.ndarray, f: np.ndarray, e_letters: np.ndarray, f_letters: np.ndarray
+    groups: np.ndarray,
+    e: np.ndarray,
+    f: np.ndarray,
+    e_letters: np.ndarray,
+    f_letters: np.ndarray,
+    earlier: list[csr_array] | None,
 ) -> Pairs:
     """The pairs of a source word in `e` and a target word in `f`, which have a row a level. 0 is padding.
 
-    The letters are those of the first level's words.
+    The letters are those of the first level's words. `earlier` has links between the words of each level.
     """
     cells = np.zeros((len(e), int(groups[:, 1] @ groups[:, 3]) * LANES), np.uint32)
-    faint, likeness = np.zeros((2, cells.size + 2), F)  # pages cost nothing until they are written
+    faint, prior = np.zeros((2, cells.size + 2), F)  # pages cost nothing until they are written
     size = 1
     for level in range(len(e)):
-        letters = (e_letters[:0], f_letters) if level else (e_letters, f_letters)
-        size = _number(*_uses(groups, e[level], f[level]), *letters, cells[level], faint, likeness, size)
-    return Pairs(cells, faint[:size].copy(), likeness[:size].copy())
+        links = earlier[level] if earlier else csr_array((len(e_letters), len(f_letters)), dtype=F)
+        known = links.indptr.astype(np.int64), links.indices.astype(np.uint32), links.data
+        letters = e_letters[:0] if level else e_letters, f_letters
+        size = _number(*_uses(groups, e[level], f[level]), *letters, *known, cells[level], faint, prior, size)
+    return Pairs(cells, faint[:size].copy(), prior[:size].copy())
 
 
 @kernel
@@ -76,13 +84,17 @@ def _number(
     targets: np.ndarray,
     e_letters: np.ndarray,
     f_letters: np.ndarray,
+    known_starts: np.ndarray,
+    known_words: np.ndarray,
+    known_links: np.ndarray,
     cells: np.ndarray,
     faint: np.ndarray,
-    likeness: np.ndarray,
+    prior: np.ndarray,
     size: int,
 ) -> int:
     """Fill the arrays of `Pairs` from pair `size` on, a source word at a time. Returns their new size."""
-    words = targets.max() + 2
+    words = len(f_letters) + 1
+    known = np.zeros(words, F)
     met, total, number = np.empty(words, np.uint32), np.zeros(words, F), np.empty(words, np.uint32)
     for word in range(1, len(first) - 2):
         found = U(0)
@@ -94,12 +106,17 @@ def _number(
                 met[found], number[other] = other, again
                 total[other] += link
                 found += U(not again)
+        row = range(known_starts[word], known_starts[word + 1])
+        for at in row:
+            known[known_words[at]] = known_links[at]
         for other in met[:found]:
-            alike = _likeness(e_letters[word], f_letters[other]) if len(e_letters) else F(0)
-            counted = (number[other] > 0) | (alike > 0)
-            faint[U(size)], likeness[U(size)] = total[other], alike
+            value = known[other] + (_likeness(e_letters[word], f_letters[other]) if len(e_letters) else F(0))
+            counted = (number[other] > 0) | (value > 0)
+            faint[U(size)], prior[U(size)] = total[other], value
             number[other], total[other] = size * counted, 0
             size += counted
+        for at in row:
+            known[known_words[at]] = 0
         for at in range(first[word], first[word + 1]):
             cell, start = U(uses[at, 0]), U(uses[at, 1])
             for j in range(uses[at, 2]):

@@ -1,6 +1,7 @@
 """An edition's forms, grouped into words, from their links and spelling alone."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ from coco.lexicon.pairs import (
     strongest_partners,
 )
 from coco.plumbing.derived import Arrays
+from coco.plumbing.parallel import thread_map
 
 _LEAST = 0.53  # the mean probability of being one word at which two groups of forms are joined
 _PREFIXING = 0.2  # of an edition's likely pairs differ at the front, if it inflects there
@@ -139,7 +141,7 @@ def pivot_forms(links: Links) -> Arrays:
     def learn() -> Arrays:
         parts = [links.corpus[pivot] for pivot in links.pivots]
         spellings = [spellings_of(part.words) for part in parts]
-        profiles = [foreign_profiles(links, pivot) for pivot in links.pivots]
+        profiles = list(thread_map(partial(foreign_profiles, links), links.pivots))
         length = np.concatenate([np.diff(own.offsets) for own in spellings])
         firsts = np.cumsum([0, *(len(part.words) for part in parts)])
         home = np.concatenate([first + edges(own, 5) for first, own in zip(firsts, spellings, strict=False)])

@@ -4,6 +4,8 @@ One small text says little about a word. Its translations stand in other word or
 meanings differently, so together they say much more.
 """
 
+from functools import partial
+
 import numpy as np
 from scipy.sparse import block_diag, csr_array, hstack, vstack
 
@@ -11,6 +13,7 @@ from coco.alignment.links import Links
 from coco.corpus.edition import gather
 from coco.lexicon.lexemes import lexemes_of
 from coco.plumbing.derived import Arrays
+from coco.plumbing.parallel import thread_map
 from coco.space.linear import normalised, orthonormal, rotated, scale_rows
 from coco.space.profiles import form_profiles, lexeme_profiles, membership
 from coco.space.vectors import encode, unit
@@ -40,7 +43,7 @@ def _learn(links: Links) -> Arrays:
 
     counts = np.concatenate([links.corpus[name].counts @ membership(links, name) for name in links.pivots])
     translations = scale_rows(pivot_translations(links), np.log1p(counts))
-    contexts = block_diag([_contexts(links, name) for name in links.pivots], format="csr")
+    contexts = block_diag(list(thread_map(partial(_contexts, links), links.pivots)), format="csr")
     translations_t, contexts_t = csr_array(translations.T), csr_array(contexts.T)
     rng = np.random.default_rng(0)
     basis = rng.standard_normal((len(counts), _DIMENSIONS + 16), np.float32)

@@ -42,7 +42,8 @@ def meaning_vectors(space: Trained, edition: str) -> WordVectors:
     if space.targets is None:
         return space.word_vectors(edition)
     part, lexemes = space.corpus[edition], lexemes_of(space.links, edition)
-    counts, mixtures = np.bincount(lexemes.of_form, part.counts), meaning_mixtures(space.links, edition)
+    counts = np.bincount(lexemes.of_form, space.word_vectors(edition).counts)
+    mixtures = meaning_mixtures(space.links, edition)
     headwords = part.vocabulary.take(positions(lexemes.headwords, part.vocabulary))
     weights = np.log1p(len(space.corpus) / counts).astype(np.float32)
     centre = np.zeros(mixtures.basis.shape[1], np.float32)

@@ -147,6 +147,19 @@ def test_links_are_the_same_in_both_directions_and_on_any_number_of_threads(monk
     )
 
 
+def test_a_long_corpus_is_linked_better_for_what_its_first_batches_teach(monkeypatch):
+    hidden, rng = hidden_text(2000), np.random.default_rng(0)
+    shuffled = {tuple(line): rng.permutation(line).tolist() for line in hidden}
+
+    def score():
+        return planted_score(hidden, lambda line: plain("deu")(shuffled[tuple(line)]))
+
+    monkeypatch.setattr("coco.alignment.batches.CELLS", 15_000)
+    taught = score()
+    monkeypatch.setattr("coco.alignment.aligner._TEACHING_BATCHES", 1000)
+    assert taught > max(score(), 0.9)
+
+
 def test_counts_pair_each_word_with_its_translation():
     corpus = cipher_corpus(2)
     best = link_counts(corpus["eng"], corpus["deu"]).argmax(axis=1)

@@ -15,8 +15,9 @@ from scipy.ndimage import median_filter
 from scipy.sparse import csr_array
 
 from coco.corpus.corpus import Corpus
-from coco.corpus.edition import Edition, gather
+from coco.corpus.edition import Edition
 from coco.plumbing.parallel import thread_map
+from coco.plumbing.sparse import multiply
 
 MAX_OFFSET = 5
 _OFFSETS = np.array(sorted(range(-MAX_OFFSET, MAX_OFFSET + 1), key=abs))
@@ -95,20 +96,16 @@ def _clues(part: Edition, rows: np.ndarray, marks: np.ndarray) -> tuple[np.ndarr
     Every row has a random mark. A sentence's vector sums the marks of the other rows that have its words,
     so it means the same in every language.
     """
-    tokens, offsets = gather(part.tokens, part.offsets, rows)
-    matrix = csr_array(
-        (np.ones(len(tokens), np.float32), tokens, offsets), (len(rows), len(part.vocabulary) + 1)
-    )
-    matrix.sum_duplicates()
+    matrix, present = part.matrix(rows), part.lengths[rows] > 0
     matrix.data[:] = 1
-    present = np.diff(offsets) > 0
     spread = np.bincount(matrix.indices, minlength=matrix.shape[1])
     weights = (np.log((present.sum() + 1) / (spread + 1)) / np.sqrt(spread + 1)).astype(np.float32)
-    words = (matrix.T @ (marks - marks[present].sum(0) / max(1, present.sum(dtype=np.float32)))) * weights[
-        :, None
-    ]
-    words[spread < 2], weights[spread < 2] = 0, 0
-    vectors = matrix @ words - (matrix @ weights)[:, None] * marks
+    weights[spread < 2] = 0
+    mean = present.astype(np.float32) @ marks / np.float32(max(1, present.sum()))
+    words = multiply(csr_array(matrix.T), marks) - spread.astype(np.float32)[:, None] * mean
+    matrix.data[:] = weights[matrix.indices]
+    vectors = multiply(matrix, words)
+    vectors -= matrix.sum(axis=1)[:, None] * marks
     sizes = np.log(pc.utf8_length(part.text.take(rows)).to_numpy() + 1.0)
     sizes -= sizes[present].sum() / max(1, present.sum())
     return _unit(vectors), sizes * present, present

@@ -9,6 +9,7 @@ import numpy as np
 
 from coco.alignment.links import Links
 from coco.corpus.edition import Edition
+from coco.lexicon.index import store_index
 from coco.lexicon.lexemes import prepare_lexemes
 from coco.methods.checkpoints import each_once
 from coco.methods.consensus.ridge import Kernel, ridge, tiles
@@ -85,6 +86,7 @@ def _fit(recipe: Recipe, targets: Targets, pivots: Links, job: tuple[str, Editio
     links = pivots.beside(name, part)
     link_mixtures(links, name, asdict(recipe))
     meaning_mixtures(links, name)
+    store_index(links, name)
     sets = links.derived.of(name)
     derived = {f"{kind}/{key}": array for kind, arrays in sets.items() for key, array in arrays.items()}
     return regression_arrays(part, recipe, targets) | derived
