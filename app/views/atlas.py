@@ -22,6 +22,7 @@ KINDS = ["two meanings", "synonyms", "occasional", "derivation", "side by side"]
 SHARING = ["moon", "tongue", "woman", "spirit", "tree", "hear", "earth"]
 SPLIT = ["we", "you", "know", "brother", "love", "time"]
 NEIGHBOURS = 8
+DIVIDING = 15  # languages whose two words stand above the map
 MANY = 50  # languages, from which there is no need to offer more
 
 
@@ -147,6 +148,18 @@ def show_splits(word: str) -> None:
         chips.append(tag("button", f"chip {'chosen' * (number == chosen)}", *content, go={"split": number}))
     ui.panel(tag("div", "row", tag("span", "quiet", "Divided as in"), *chips), "splits")
     headline(splits[chosen], "different words", f"divide “{word}” in this way")
+    dividing = splits[chosen].query("state == 'different words'")[:DIVIDING]
+    chips = [
+        tag(
+            "button",
+            "chip state different",
+            row.name,
+            tag("small", "", *ui.word_list([row.first_word, row.second_word])),
+            go={"language": row.language},
+        )
+        for row in dividing.itertuples()
+    ]
+    ui.panel(tag("div", "row", *chips), "dividing")
     world(splits[chosen], source, (word, word), "different words", (word, chosen, *languages.items()))
 
 

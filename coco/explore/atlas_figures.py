@@ -78,7 +78,10 @@ def language_map_figure(layout: pd.DataFrame, chosen: str = "") -> go.Figure:
         }
     ]
 
-    order = pd.unique(np.concatenate([own, partners, np.flatnonzero(~names.duplicated())]))
+    firsts = names.drop_duplicates().map(names.value_counts()).sort_values(ascending=False, kind="stable")
+    order = pd.unique(np.concatenate([own, partners, firsts.index]))
+    closest = KDTree(points).query(points, 2)[1][:, 1]
+    sides = np.where(few & (points[closest, 1] > points[:, 1]), "bottom center", "top center")
     scaled = 0.5 + 0.9 * (points - (points.min(axis=0) + points.max(axis=0)) / 2) / np.ptp(
         points, axis=0
     ).max().clip(1e-9)
@@ -97,7 +100,7 @@ def language_map_figure(layout: pd.DataFrame, chosen: str = "") -> go.Figure:
         ]
         style: dict[str, Any] = {
             "mode": "markers+text",
-            "textposition": "top center",
+            "textposition": sides[mine].tolist(),
             "textfont": {"size": 13 if few else 11},
         }
         style |= {"text": names.where(labelled, "")[mine].map(literal).tolist(), "cliponaxis": False}
