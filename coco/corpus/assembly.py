@@ -21,11 +21,13 @@ from coco.plumbing.limits import require_memory
 from coco.plumbing.parallel import thread_map
 
 _MEMORY = 2  # bytes for each byte of text: the text itself, and its tokens
+_PACKED = 250_000_000  # bytes of text, from which it is held compressed
 
 
 class _Read(NamedTuple):
     origin: str
     edition: Edition
+    filled: np.ndarray  # whether each sentence has text
     ids: pa.Array | None  # null for a sentence that is left out
     notes: list[Note]
 
@@ -43,9 +45,8 @@ def assemble(sources: Iterable[Source], editions: Sequence[str] | None, keep_tok
     names = choose(by_name, editions)
     size = sum(source.size for name in names for source in by_name[name])
     require_memory(_MEMORY * size, "Reading this corpus", "Choose fewer editions, or shorten the files")
-    found = dict(
-        zip(names, thread_map(lambda name: _read(by_name[name], keep_tokens), names, "Reading"), strict=True)
-    )
+    reads = thread_map(lambda name: _read(by_name[name], keep_tokens, size >= _PACKED), names, "Reading")
+    found = dict(zip(names, reads, strict=True))
     joined = _join_ranges(found)
     notes = tuple(note for read in found.values() for note in read.notes)
 
@@ -59,24 +60,26 @@ def assemble(sources: Iterable[Source], editions: Sequence[str] | None, keep_tok
     _check_verse_ids(keyed)
     ids = _all_ids(keyed) if keyed else pa.array(np.arange(1, _line_count(aligned) + 1)).cast(pa.string())
     del keyed, aligned  # so that each edition is freed once its lined-up copy exists
-    parts = thread_map(lambda name: _line_up(found.pop(name), ids), names)
-    return Corpus(ids.to_pylist(), dict(zip(names, parts, strict=True)), (*notes, *joined))
+    parts = dict(zip(names, thread_map(lambda name: _line_up(found.pop(name), ids), names), strict=True))
+    pa.default_memory_pool().release_unused()
+    return Corpus(ids.to_pylist(), parts, (*notes, *joined))
 
 
-def _read(sources: list[Source], keep_tokens: bool) -> _Read:
+def _read(sources: list[Source], keep_tokens: bool, packed: bool) -> _Read:
     name, origin = sources[0].edition, sources[0].origin
     texts = [source.read() for source in sources]
     if len(texts) > 1 and any(text.ids is None for text in texts):
         raise CocoError(f"{origin} and {sources[1].origin} would both be the edition {name!r}. Rename one.")
     text = texts[0] if texts[0].ids is None else _join(texts)
     edition = tokenize_edition(name, text.sentences, keep_tokens)
-    if text.ids is None:
-        return _Read(origin, edition, None, [Note(name, *note) for note in text.notes])
     filled = pc.binary_length(edition.text).to_numpy() > 0
+    edition = edition.packed() if packed else edition
+    if text.ids is None:
+        return _Read(origin, edition, filled, None, [Note(name, *note) for note in text.notes])
     ids = pa.array(_english_ids(text, filled), pa.string())
     unused = pc.equal(ids, "").to_numpy(zero_copy_only=False) | (~filled & text.sparse)
     ids = pc.if_else(unused, None, ids)
-    return _Read(origin, edition, ids, [Note(name, *note) for note in text.notes])
+    return _Read(origin, edition, filled, ids, [Note(name, *note) for note in text.notes])
 
 
 def _english_ids(text: Text, filled: np.ndarray) -> Sequence[str]:
@@ -104,9 +107,8 @@ def _join_ranges(found: dict[str, _Read]) -> list[Note]:
     keyed = {name: read.ids for name, read in found.items() if read.ids is not None}
     if not any(pc.any(pc.match_substring_regex(ids, "^[0-9]{8}-")).as_py() for ids in keyed.values()):
         return []
-    texts = {name: pc.greater(pc.binary_length(found[name].edition.text), 0) for name in keyed}
     changes, notes = join_ranges(
-        {name: ids.filter(texts[name]).drop_null().to_pylist() for name, ids in keyed.items()},
+        {name: ids.filter(found[name].filled).drop_null().to_pylist() for name, ids in keyed.items()},
         pc.unique(pa.chunked_array(keyed.values())).drop_null().to_pylist(),
     )
     old, new = pa.array(changes, pa.string()), pa.array(changes.values(), pa.string())
@@ -137,16 +139,14 @@ def _line_count(aligned: list[_Read]) -> int:
     if not aligned:
         return 0
     shortest = min(aligned, key=lambda read: len(read.edition.offsets))
-    count = len(shortest.edition.text)
+    count = len(shortest.filled)
     for read in aligned:
-        if any(read.edition.text[count:].to_pylist()):
+        if read.filled[count:].any():
             raise CocoError(
-                f"Line-aligned files must be equally long, but {read.origin} has {len(read.edition.text):,} "
+                f"Line-aligned files must be equally long, but {read.origin} has {len(read.filled):,} "
                 f"lines and {shortest.origin} has {count:,}."
             )
-    return max(
-        int(np.flatnonzero(pc.binary_length(read.edition.text).to_numpy())[-1]) + 1 for read in aligned
-    )
+    return max(int(np.flatnonzero(read.filled)[-1]) + 1 for read in aligned)
 
 
 def _check_verse_ids(keyed: list[_Read]) -> None:
@@ -172,7 +172,7 @@ def _all_ids(keyed: list[_Read]) -> pa.Array:
 
 
 def _line_up(read: _Read, ids: pa.Array) -> Edition:
-    size = len(read.edition.text)
+    size = len(read.filled)
     if read.ids is None:
         rows = np.where(np.arange(len(ids)) < size, np.arange(len(ids)), -1)
     elif pc.count_distinct(read.ids).as_py() < pc.count(read.ids).as_py():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -16,6 +16,7 @@ import regex
 
 from coco.corpus.formats.files import MAX_LINE
 from coco.corpus.languages import language_of
+from coco.corpus.packing import Packed, pack
 from coco.corpus.tokenizer import BREAK, Tokenizer, learn_tokenizer
 from coco.plumbing.errors import CocoError
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 _HABIT_SAMPLE = 1500  # sentences from which the tokeniser learns
 _BATCH = 200_000  # sentences
+_COUNTED = 1 << 22  # tokens at a time, since numpy copies them to int64
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +40,7 @@ class Edition:
 
     def __reduce__(self) -> tuple[type[Edition], tuple[object, ...]]:
         """For a cluster's workers, which cannot read this machine's files."""
-        read_text = partial(pa.concat_arrays, [self.read_text()])
+        read_text = self.read_text if self.is_packed else partial(pa.concat_arrays, [self.read_text()])
         return Edition, (self.vocabulary, self.tokens, self.offsets, self.tokenizer, read_text)
 
     @cached_property
@@ -46,13 +48,36 @@ class Edition:
         """The sentences as written; "" where the edition lacks one."""
         return self.read_text()
 
+    @property
+    def is_packed(self) -> bool:
+        return isinstance(self.read_text, Packed)
+
+    def packed(self) -> Edition:
+        """The edition with its text compressed. `text` unpacks it for good, and `texts` does not."""
+        return replace(self, read_text=pack(self.read_text()))
+
+    def texts(self, rows: np.ndarray) -> pa.Array:
+        """The sentences at `rows`, as written. Row -1 is empty."""
+        if not isinstance(self.read_text, Packed):
+            return self.text.take(pa.array(rows, mask=rows < 0)).fill_null("")
+        places = pa.array(np.cumsum(rows >= 0) - 1, mask=rows < 0)
+        text = self.read_text.take(rows[rows >= 0])
+        return text.take(places).fill_null("") if places.null_count else text
+
+    @property
+    def text_bytes(self) -> tuple[int, int]:
+        """The size of the text as it is held, and unpacked."""
+        if isinstance(self.read_text, Packed):
+            return sum(map(len, self.read_text.blocks)), self.read_text.size
+        return self.text.nbytes, self.text.nbytes
+
     @cached_property
     def words(self) -> list[str]:
         return self.vocabulary.to_pylist()
 
     @cached_property
     def counts(self) -> np.ndarray:
-        return np.bincount(self.tokens, minlength=len(self.vocabulary))
+        return _count(self.tokens, len(self.vocabulary))
 
     @property
     def lengths(self) -> np.ndarray:
@@ -95,18 +120,19 @@ class Edition:
         """The sentences at `rows`, where -1 gives an empty one. Words that no longer occur are forgotten."""
         rows = np.asarray(rows, np.int64)
         tokens, offsets = gather(self.tokens, self.offsets, rows)
-        text = self.text.take(pa.array(rows, mask=rows < 0)).fill_null("")
-        return _ranked(self.vocabulary, tokens, offsets, self.tokenizer, text)
+        part = _ranked(self.vocabulary, tokens, offsets, self.tokenizer, self.texts(rows))
+        return part.packed() if self.is_packed else part
 
     def join(self, targets: np.ndarray, size: int) -> Edition:
         """`size` sentences, where sentence `i` goes to row `targets[i]`, or nowhere for -1."""
-        order = np.flatnonzero((targets >= 0) & (pc.binary_length(self.text).to_numpy() > 0))
+        order = np.flatnonzero((targets >= 0) & (pc.binary_length(self.read_text()).to_numpy() > 0))
         order = order[np.argsort(targets[order], kind="stable")]
         part, starts = self.take(order), np.searchsorted(targets[order], np.arange(size + 1))
         text = pc.binary_join(
             pa.LargeListArray.from_arrays(starts, part.text), pa.scalar(" ", part.text.type)
         )
-        return Edition(part.vocabulary, part.tokens, part.offsets[starts], self.tokenizer, lambda: text)
+        part = Edition(part.vocabulary, part.tokens, part.offsets[starts], self.tokenizer, lambda: text)
+        return part.packed() if self.is_packed else part
 
 
 def gather(values: np.ndarray, offsets: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -114,7 +140,18 @@ def gather(values: np.ndarray, offsets: np.ndarray, rows: np.ndarray) -> tuple[n
     starts = offsets[rows]
     lengths = offsets[np.where(rows < 0, rows, rows + 1)] - starts
     ends = np.concatenate([[0], np.cumsum(lengths)])
-    return values[np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1])], ends
+    shifts, picked = starts - ends[:-1], np.empty((ends[-1], *values.shape[1:]), values.dtype)
+    for first in range(0, len(rows), _BATCH):
+        some = slice(first, first + _BATCH)
+        start, end = ends[first], ends[1:][some][-1]
+        picked[start:end] = values[np.repeat(shifts[some], lengths[some]) + np.arange(start, end)]
+    return picked, ends
+
+
+def _count(tokens: np.ndarray, words: int) -> np.ndarray:
+    starts = range(0, len(tokens), _COUNTED)
+    parts = (np.bincount(tokens[start : start + _COUNTED], minlength=words) for start in starts)
+    return sum(parts, np.zeros(words, np.int64))
 
 
 def tokenize_edition(name: str, sentences: Iterable[str], keep_tokens: bool = False) -> Edition:
@@ -165,7 +202,7 @@ def _ranked(
     words: pa.Array, tokens: np.ndarray, offsets: np.ndarray, tokenizer: Tokenizer, text: pa.Array
 ) -> Edition:
     """Number the words that occur by falling frequency, then by spelling."""
-    counts = np.bincount(tokens, minlength=len(words))
+    counts = _count(tokens, len(words))
     ranking = pc.sort_indices(
         pa.table({"n": counts, "word": words}), [("n", "descending"), ("word", "ascending")]
     )

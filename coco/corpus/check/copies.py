@@ -90,8 +90,9 @@ def identical_sentences(corpus: Corpus) -> tuple[np.ndarray, np.ndarray, np.ndar
 
 def _hashes(part: Edition, start: int, count: int) -> np.ndarray:
     """Equal numbers for equal sentences, and 0 for those without words."""
-    texts = part.text[start : start + count].cast(pa.large_binary()).to_numpy(zero_copy_only=False)
-    return np.fromiter(map(hash, texts), np.int64) * (np.diff(part.offsets[start : start + count + 1]) > 0)
+    lengths = np.diff(part.offsets[start : start + count + 1])
+    texts = part.texts(start + np.arange(len(lengths))).cast(pa.large_binary())
+    return np.fromiter(map(hash, texts.to_numpy(zero_copy_only=False)), np.int64) * (lengths > 0)
 
 
 def _best(group: np.ndarray, score: np.ndarray) -> np.ndarray:

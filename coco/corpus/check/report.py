@@ -12,8 +12,10 @@ from scipy.sparse import csr_array
 from coco.corpus.check.copies import describe_copies, find_copies, identical_sentences, without_copies
 from coco.corpus.check.shifts import find_shifts
 from coco.corpus.corpus import Corpus, Note
+from coco.corpus.edition import Edition
 from coco.corpus.formats.source import listing
 from coco.corpus.verses import BOOKS, is_verse, reference
+from coco.plumbing.parallel import thread_map
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -153,9 +155,13 @@ def _unmatched(corpus: Corpus) -> Iterator[Row]:
 
 def _garbled(corpus: Corpus) -> Iterator[Row]:
     causes = {_GARBLED: "A wrong encoding spoilt letters", _ZAWGYI: "Burmese is in Zawgyi, not Unicode,"}
-    for name, part in corpus.parts.items():
-        for pattern, cause in causes.items():
-            rows = np.flatnonzero(pc.match_substring_regex(part.text, pattern).to_numpy(zero_copy_only=False))
+
+    def search(part: Edition) -> list[np.ndarray]:
+        text = part.read_text()
+        return [pc.indices_nonzero(pc.match_substring_regex(text, pattern)).to_numpy() for pattern in causes]
+
+    for name, found in zip(corpus.parts, thread_map(search, corpus.parts.values()), strict=True):
+        for cause, rows in zip(causes.values(), found, strict=True):
             if len(rows):
                 places = listing([reference(corpus.ids[row]) for row in rows], 3)
                 yield _finding(corpus, name, "garbled", rows, f"{cause} in {places}.")
