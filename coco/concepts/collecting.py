@@ -22,6 +22,7 @@ class Collection:
         self.corpus, self.stream = corpus, stream
         self.numbers: dict[int, int] = {}  # of each alignment's key, in order of arrival
         self.parts: list[tuple[np.ndarray, ...]] = []
+        self.keys: list[pa.Array] = []  # a hash of each member
         self.members = 0
 
     def add(self, found: Found) -> None:
@@ -30,8 +31,12 @@ class Collection:
         new = np.array([self.numbers[key] >= known for key in found.keys.tolist()], bool)
         keep = np.repeat(new, found.sizes)
         hits = np.array(numbers, np.int64) * len(self.corpus) + self.stream.rows[found.hit_lines]
-        self.parts.append((found.sizes[new], found.starts[keep], found.lengths[keep], hits))
-        self.members += int(keep.sum())
+        starts, lengths = found.starts[keep], found.lengths[keep]
+        keys = np.empty(len(starts), np.int64)
+        _hash_members(self.stream.tokens, starts, lengths, keys)
+        self.parts.append((found.sizes[new], starts, lengths, hits))
+        self.keys.append(pa.array(keys))
+        self.members += len(keys)
 
     def concepts(self, settings: dict[str, Any]) -> Concepts:
         """The table, with the most often found concepts first, and the widest first among equals."""
@@ -64,9 +69,9 @@ class Collection:
         self, starts: np.ndarray, lengths: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, pa.Array]:
         """Number the distinct members. Returns each member's number, and each number's edition and text."""
-        keys = np.empty(len(starts), np.int64)
-        _hash_members(self.stream.tokens, starts, lengths, keys)
-        encoded = pa.array(keys).dictionary_encode()
+        encoded = pa.chunked_array(self.keys).dictionary_encode()
+        self.keys.clear()
+        encoded = encoded.combine_chunks()
         numbers = encoded.indices.to_numpy()
         examples = np.empty(len(encoded.dictionary), np.int32)
         examples[numbers] = np.arange(len(numbers), dtype=np.int32)

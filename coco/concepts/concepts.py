@@ -148,25 +148,36 @@ class Concepts:
         self, word: str, edition: str | None, corpus: Corpus | None, max_ngram: int | None
     ) -> np.ndarray:
         """The places, among all members, of those that match."""
-        texts = self._flat("texts")
-        wanted = np.ones(len(texts.dictionary), bool)
+        places, codes, padded = self._searched(edition)
+        wanted = np.ones(len(padded), bool)
         if word.strip():
             spellings = {" ".join(word.split()), " ".join(word.lower().split())}
             if corpus is not None:
                 names = corpus.editions[:_TOKENIZERS] if edition is None else [edition]
                 spellings |= {" ".join(corpus[name].tokenizer(word)) for name in names}
-            wanted = np.any([pc.match_substring(self._padded, f" {text} ") for text in spellings], axis=0)
+            wanted = np.any([pc.match_substring(padded, f" {text} ") for text in spellings], axis=0)
         if max_ngram is not None:
-            wanted &= pc.count_substring(texts.dictionary, " ").to_numpy() < max_ngram
-        matching = wanted[texts.indices.to_numpy()]
-        return np.flatnonzero(matching if edition is None else matching & self._in_edition(edition))
+            wanted &= pc.count_substring(padded, " ").to_numpy() <= max_ngram + 1
+        return np.flatnonzero(wanted[codes]) if places is None else places[wanted[codes]]
+
+    def _searched(self, edition: str | None) -> tuple[np.ndarray | None, np.ndarray, pa.Array]:
+        """An edition's members, or all: their places, their codes, and each code's text between spaces."""
+        if edition not in self._indexes:
+            texts = self._flat("texts")
+            places, codes, distinct = None, texts.indices.to_numpy(), texts.dictionary
+            if edition is not None:
+                places = np.flatnonzero(self._in_edition(edition))
+                used, codes = np.unique(codes[places], return_inverse=True)
+                distinct = distinct.take(used)
+            self._indexes[edition] = places, codes, pc.binary_join_element_wise("", distinct, "", " ")
+        return self._indexes[edition]
 
     def _in_edition(self, name: str) -> np.ndarray:
         code = self.editions.index(find_edition(name, self.editions))
         return self._flat("editions").indices.to_numpy() == code
 
     def _owners(self, places: np.ndarray) -> np.ndarray:
-        return np.searchsorted(self._offsets, places, side="right") - 1
+        return np.searchsorted(self._offsets, places.astype(self._offsets.dtype), side="right") - 1
 
     def _numbers(self, concept: int | Sequence[int]) -> np.ndarray:
         numbers = np.atleast_1d(concept).astype(int)
@@ -209,8 +220,8 @@ class Concepts:
         return csr_array((texts, editions, self._offsets), (len(self), len(self.editions))).tocsc()
 
     @cached_property
-    def _padded(self) -> pa.Array:
-        return pc.binary_join_element_wise("", self._flat("texts").dictionary, "", " ")
+    def _indexes(self) -> dict[str | None, tuple[np.ndarray | None, np.ndarray, pa.Array]]:
+        return {}
 
 
 def _preview(members: pa.Array) -> str:
