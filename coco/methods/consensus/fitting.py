@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import partial
+from operator import call
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from coco.methods.consensus.ridge import Kernel, ridge, tiles
 from coco.plumbing.cluster import spread_map
 from coco.plumbing.derived import Arrays
 from coco.plumbing.errors import CocoError
+from coco.plumbing.parallel import thread_map
 from coco.plumbing.sparse import multiply
 from coco.space.contexts import pivot_contexts
 from coco.space.link_vectors import link_mixtures, pivot_axes, with_link_vectors
@@ -60,7 +62,7 @@ def fit_editions(
     names: list[str], recipe: Recipe, targets: Targets, links: Links, folder: Path | None = None
 ) -> dict[str, WordVectors]:
     """The word vectors of these editions. `folder` holds the stages of a long run."""
-    fit = partial(_fit, recipe, targets, links.of_pivots())
+    fit = partial(_fit, recipe, targets, links.of_pivots(), len(names) == 1)
     jobs = [(name, links.corpus[name]) for name in names]
     fitted = each_once(folder, "fits", lambda done: spread_map(fit, jobs[done:], "Fitting editions"))
     return {name: unpack(name, arrays, links, recipe) for name, arrays in zip(names, fitted, strict=True)}
@@ -80,16 +82,26 @@ def regression_arrays(part: Edition, recipe: Recipe, targets: Targets) -> dict[s
     return duals.to_arrays() | {"centres": centre, "weights": np.linalg.norm(words, axis=1)}
 
 
-def _fit(recipe: Recipe, targets: Targets, pivots: Links, job: tuple[str, Edition]) -> Arrays:
-    """All that is learnt about an edition, as flat arrays that a checkpoint can hold."""
+def _fit(recipe: Recipe, targets: Targets, pivots: Links, alone: bool, job: tuple[str, Edition]) -> Arrays:
+    """All that is learnt about an edition, as flat arrays that a checkpoint can hold.
+
+    An edition that has the cores `alone` is linked and regressed at the same time.
+    """
     name, part = job
-    links = pivots.beside(name, part)
+    steps = (
+        partial(_link_arrays, pivots.beside(name, part), name, recipe),
+        partial(regression_arrays, part, recipe, targets),
+    )
+    linked, regressed = thread_map(call, steps) if alone else map(call, steps)
+    return linked | regressed
+
+
+def _link_arrays(links: Links, name: str, recipe: Recipe) -> dict[str, np.ndarray]:
     link_mixtures(links, name, asdict(recipe))
     meaning_mixtures(links, name)
     store_index(links, name)
     sets = links.derived.of(name)
-    derived = {f"{kind}/{key}": array for kind, arrays in sets.items() for key, array in arrays.items()}
-    return regression_arrays(part, recipe, targets) | derived
+    return {f"{kind}/{key}": array for kind, arrays in sets.items() for key, array in arrays.items()}
 
 
 def unpack(name: str, arrays: Arrays, links: Links, recipe: Recipe) -> WordVectors:
