@@ -12,17 +12,18 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from itertools import product
 from pathlib import Path
 from urllib.parse import urlencode
 
 from browser import chromium, server
-from clock import say, timed
-from visitor import Queries, answer
+from clock import clocked, say, timed
+from visitor import Queries, answer, open_page
 
 import coco
 from backend.library import describe
-from coco.corpus.languages import default_edition
+from coco import default_edition, explore
 
 TARGETS = 20  # editions to translate into
 
@@ -46,6 +47,18 @@ def use(folder: Path) -> None:
     with timed("  coco.load"):
         space = coco.load(folder)
     queries, source = Queries(space), default_edition(space.editions)
+    target, common = explore.foreign_edition(space.editions, source), space.words(source)
+
+    def ask(word: str) -> None:
+        best = space.translate(word, source, target).iloc[0]
+        explore.evidence(space, word, source, best.forms[0] if best.word else "", target)
+
+    with timed("  Python, the first word with its evidence"):
+        ask(common[50])
+    say("  Python, a common word with its evidence", [clocked(partial(ask, word))[1] for word in common[:20]])
+    with timed("  coco translate"):
+        command = [sys.executable, "-m", "coco", "translate", str(folder), common[0], "--from", source]
+        subprocess.run([*command, "--to", target], check=True, capture_output=True)
     with tempfile.TemporaryDirectory() as home, chromium() as browser:
         (Path(home) / "spaces").mkdir()
         (Path(home) / "spaces" / folder.name).symlink_to(folder.absolute())
@@ -61,6 +74,8 @@ def use(folder: Path) -> None:
                 page.goto(f"{url}/?{urlencode({'in': '|'.join(chosen), 'word': queries.draw('word')})}")
                 page.locator(".st-key-evidence .stDownloadButton").first.wait_for()
             say("  app, a word into them", [answer(page, "word", queries.draw("word")) for _ in range(10)])
+            open_page(page, f"{url}/?{urlencode({'in': target})}")
+            say("  app, a common word with its evidence", [answer(page, "word", w) for w in common[20:30]])
 
 
 def main() -> None:
@@ -70,6 +85,7 @@ def main() -> None:
     parser.add_argument("--shapes", nargs="+", default=["wide", "long"])
     parser.add_argument("--methods", nargs="+", default=["coco", "consensus"])
     parser.add_argument("--scales", nargs="+", default=["0.1", "1"])
+    parser.add_argument("--train-only", action="store_true")
     options = parser.parse_args()
     for shape, method, scale in product(options.shapes, options.methods, options.scales):
         corpus, folder = options.folder / f"{shape}-{scale}", options.folder / f"{shape}-{scale}-{method}"
@@ -78,7 +94,8 @@ def main() -> None:
             subprocess.run([*simulate, str(corpus), "--shape", shape, "--scale", scale], check=True)
         if not folder.exists():
             train(corpus, method, folder)
-        use(folder)
+        if not options.train_only:
+            use(folder)
 
 
 if __name__ == "__main__":

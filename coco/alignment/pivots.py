@@ -5,7 +5,7 @@ import numpy as np
 from coco.corpus.corpus import Corpus
 from coco.corpus.languages import english, language_of
 
-_PIVOTS = 4
+PIVOTS = 4
 _MOST_PIVOTS = 10  # where editions have different sentences, more are needed to reach them all
 _SAMPLE = 20_000  # sentences whose lengths are compared
 
@@ -32,9 +32,9 @@ def link_pivots(corpus: Corpus) -> list[str]:
     best = {language_of(name): name for name in sorted(full, key=literal.__getitem__)}
     best.pop("eng", None)
     ranked = choose_pivots(corpus, len(corpus.parts))
-    plain = [name for name in ranked if name in best.values()][: max(2 * _PIVOTS, len(best) // 2)]
+    plain = [name for name in ranked if name in best.values()][: max(2 * PIVOTS, len(best) // 2)]
     order = [*english(full)[:1], *sorted(plain, key=lambda name: -literal[name]), *ranked]
-    chosen = list(dict.fromkeys(order))[:_PIVOTS]
+    chosen = list(dict.fromkeys(order))[:PIVOTS]
     return chosen + _reaching_the_rest(corpus, chosen)
 
 

@@ -21,7 +21,7 @@ _LOG = logging.getLogger("coco")
 
 def trainable(corpus: Corpus, shifts: bool = False) -> Corpus:
     """The corpus without untranslated copies and empty editions, and with notes on what is amiss."""
-    corpus = checked(corpus, shifts=shifts)
+    corpus = checked(corpus, beside=None if shifts else ())
     if len(corpus.editions) < 2:
         say(corpus.notes)
         raise CocoError(f"Training needs two editions with text, and this corpus has {len(corpus.editions)}.")

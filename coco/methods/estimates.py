@@ -2,8 +2,11 @@
 
 import numpy as np
 
+from coco.alignment.pivots import PIVOTS
+from coco.alignment.sizes import CELL_BYTES, CELLS, batches_at_once
 from coco.corpus.corpus import Corpus
-from coco.plumbing.limits import threads_within_memory
+from coco.corpus.edition import Edition
+from coco.lexicon.index import LONG as INDEXED
 from coco.plumbing.parallel import thread_count
 
 LONG = 30_000_000  # tokens; a smaller corpus trains in a few minutes, and in memory
@@ -11,17 +14,19 @@ REGRESSION_SENTENCES = 60_000  # consensus samples a larger corpus for its regre
 ADVICE = "Use fewer editions, sentences or dimensions"
 _LIBRARIES = 400_000_000
 _FITTING = 40  # for each token of the longest edition, while two are aligned and fitted
-_ALIGNING, _BATCH = 2000, 750_000_000  # for each token, up to the aligner's largest batch
-_PIVOTS, _PANEL = 4, 20  # editions, usually
-_LINKS = 8  # for each token
+PANEL = 20  # editions, unless the user chooses otherwise
+_LINKS = 2 * PIVOTS  # for each token
+_PAIRED = 50  # tokens that a token meets in its sentence's translation, in a wordy edition
 _CONCEPTS = 5  # for each token
 _HEADERS = 50_000  # the manifest, and what each file says of itself
 _MARGIN = 1.35  # for passing copies, and for what the allocator holds back
 _WORD = 80  # for its spelling, its count and the working arrays with a row for each
 
 
-def _text_bytes(corpus: Corpus) -> int:
-    return sum(part.text.nbytes for part in corpus.parts.values())
+def _saved_text(part: Edition) -> int:
+    """A long edition's text is saved as it is, with an index. Any other is packed to less than half."""
+    size = part.text_bytes[1]
+    return size + part.tokens.nbytes + part.offsets.nbytes if len(part.tokens) > INDEXED else size // 2
 
 
 def _token_bytes(corpus: Corpus) -> int:
@@ -44,14 +49,14 @@ def vector_bytes(corpus: Corpus, method: str, dimensions: int) -> int:
     rows = sum(
         min(int(np.count_nonzero(part.lengths)), REGRESSION_SENTENCES) for part in corpus.parts.values()
     )
-    axes = (dimensions + _WORD) * sum(words[-_PIVOTS:])
+    axes = (dimensions + _WORD) * sum(words[-PIVOTS:])
     return _WORD * sum(words) + (dimensions // 2 + 8) * rows + axes + _LINKS * _tokens(corpus)
 
 
 def saved_bytes(corpus: Corpus, method: str, dimensions: int) -> int:
-    """The whole space on disk, where text is packed to less than half."""
+    """The whole space on disk."""
     targets = 2 * dimensions * min(len(corpus), REGRESSION_SENTENCES) if method == "consensus" else 0
-    text = _token_bytes(corpus) + _text_bytes(corpus) // 2
+    text = _token_bytes(corpus) + sum(map(_saved_text, corpus.parts.values()))
     concepts = _CONCEPTS * _tokens(corpus) if method in ("coco", "cid") else 0
     return vector_bytes(corpus, method, dimensions) + targets + text + concepts + _HEADERS
 
@@ -64,7 +69,8 @@ def memory_bytes(corpus: Corpus, method: str, dimensions: int) -> int:
 def _array_bytes(corpus: Corpus, method: str, dimensions: int) -> int:
     """Every method holds the corpus. All but consensus hold a second form of it, and every vector."""
     words = sum(len(part.vocabulary) for part in corpus.parts.values())
-    held = _LIBRARIES + _WORD * words + _text_bytes(corpus) + _token_bytes(corpus)
+    text = sum(part.text_bytes[0] for part in corpus.parts.values())
+    held = _LIBRARIES + _WORD * words + text + _token_bytes(corpus)
     if method == "consensus":
         if _tokens(corpus) < LONG:  # a long run puts each fitted edition on disk
             held += vector_bytes(corpus, method, dimensions)
@@ -82,7 +88,7 @@ def _consensus_work(corpus: Corpus, dimensions: int) -> int:
     parts, rows = corpus.parts.values(), min(len(corpus), REGRESSION_SENTENCES)
     tokens = max((len(part.tokens) for part in parts), default=0)
     words = max((len(part.vocabulary) for part in parts), default=0)
-    panel = _FITTING * min(len(parts), _PANEL) * tokens * rows // max(len(corpus), 1)
-    aligning = threads_within_memory(_BATCH) * min(_ALIGNING * tokens, _BATCH)
+    panel = _FITTING * min(len(parts), PANEL) * tokens * rows // max(len(corpus), 1)
+    aligning = batches_at_once() * CELL_BYTES * min(_PAIRED * tokens, CELLS)
     fitting = min(thread_count(), len(parts)) * 16 * dimensions * (rows + words)
     return panel + _FITTING * tokens + max(aligning, fitting)

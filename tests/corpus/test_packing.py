@@ -48,7 +48,7 @@ def test_a_large_corpus_trains_alike_with_its_text_packed(tmp_path, monkeypatch,
     monkeypatch.setattr(assembly, "_PACKED", 0)
     corpus = coco.read_corpus(tmp_path / "in")
     packed = coco.train(corpus, method, output=tmp_path / "packed")
-    assert all(part.is_packed for part in corpus.parts.values())
+    assert all(part.is_packed and "text" not in vars(part) for part in corpus.parts.values())
     for name in texts:
         assert packed.corpus[name].text.equals(plain.corpus[name].text)
         assert np.array_equal(packed.vectors(name), plain.vectors(name))

@@ -68,16 +68,20 @@ def check_corpus(corpus: Corpus, editions: Sequence[str] | None = None) -> "pd.D
     return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
 
 
-def checked(corpus: Corpus, editions: Sequence[str] | None = None, shifts: bool = True) -> Corpus:
+def checked(
+    corpus: Corpus, editions: Sequence[str] | None = None, beside: Sequence[str] | None = None
+) -> Corpus:
     """The corpus without copies and empty editions, with a note on those and on whatever else is amiss.
 
-    With `editions`, only those are examined and changed. `shifts` are the slow part of the search.
+    With `editions`, only those are examined and changed. Shifts, the slow part of the search, are sought
+    against the editions `beside`, or all. With none beside, they are not sought.
     """
     names = corpus.editions if editions is None else list(map(corpus.edition, editions))
     cleaned = without_copies(corpus)
     notes = [*corpus.notes, *(note for note in cleaned.notes[len(corpus.notes) :] if note.edition in names)]
     chosen, details = cleaned.select(names), defaultdict(list)
-    shifted = _shifted(cleaned, names) if shifts else ()
+    beside = corpus.editions if beside is None else beside
+    shifted = _shifted(cleaned.select([*beside, *names]), names) if beside else ()
     for row in (*_empty(chosen), *_unmatched(cleaned), *_garbled(chosen), *shifted):
         if row["edition"] in names:
             details[row["edition"], row["problem"]].append(row["detail"])

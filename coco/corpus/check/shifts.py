@@ -106,7 +106,7 @@ def _clues(part: Edition, rows: np.ndarray, marks: np.ndarray) -> tuple[np.ndarr
     matrix.data[:] = weights[matrix.indices]
     vectors = multiply(matrix, words)
     vectors -= matrix.sum(axis=1)[:, None] * marks
-    sizes = np.log(pc.utf8_length(part.text.take(rows)).to_numpy() + 1.0)
+    sizes = np.log(pc.utf8_length(part.texts(rows)).to_numpy() + 1.0)
     sizes -= sizes[present].sum() / max(1, present.sum())
     return _unit(vectors), sizes * present, present
 

@@ -38,7 +38,10 @@ def add_edition(space: Space, draft: Corpus) -> Space:
     corpus, draft, rows = line_up(space.corpus, draft)
     panel = {name: corpus.parts[name] for name in space.settings["pivots"]}
     require_overlap(draft.parts, panel)
-    together = checked(Corpus(corpus.ids, {**panel, **draft.parts}, draft.notes), names)
+    pivots = {name: corpus.parts[name] for name in space.links.pivots}
+    together = checked(
+        Corpus(corpus.ids, {**panel, **pivots, **draft.parts}, draft.notes), names, list(pivots)
+    )
     if empty := [name for name in names if name not in together.parts]:
         raise CocoError(f"{empty[0]} has no text of its own: every sentence is a copy of another edition's.")
     say(together.notes)

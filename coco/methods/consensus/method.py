@@ -27,7 +27,7 @@ from coco.methods.consensus.fitting import (
 )
 from coco.methods.consensus.ridge import principal_sentences
 from coco.methods.consensus.teaching import Lesson, read_lesson, teach_sentences, teach_words
-from coco.methods.estimates import REGRESSION_SENTENCES, vector_bytes
+from coco.methods.estimates import PANEL, REGRESSION_SENTENCES, vector_bytes
 from coco.methods.joint.minilm import Unreachable
 from coco.methods.joint.pretrained import origin_name
 from coco.plumbing.derived import Derived
@@ -38,7 +38,6 @@ from coco.space.targets import Targets
 from coco.space.vectors import encode
 
 _MOST_DIMENSIONS = 2048
-_PANEL = 20
 _SUBSPACE_ROUNDS = 3
 
 
@@ -47,7 +46,7 @@ def consensus(
     *,
     seed: int = 0,
     dimensions: int = Recipe.dimensions,
-    pivots: int = _PANEL,
+    pivots: int = PANEL,
     penalty: float = Recipe.penalty,
     context: float = Recipe.context,
     teacher: Any = None,
@@ -89,7 +88,7 @@ def consensus(
 def sentence_space(corpus: Corpus, seed: int) -> Space:
     """The default space, for a caller that only embeds texts. Words are linked when first asked about."""
     recipe, links = Recipe(seed=seed), Links(corpus)
-    panel, rows = _panel_and_rows(corpus, _PANEL, seed)
+    panel, rows = _panel_and_rows(corpus, PANEL, seed)
     targets = Targets(rows, encode(_sentences(panel, rows, recipe)))
     fit = partial(regression_arrays, recipe=recipe, targets=targets)
     fitted = zip(corpus.editions, thread_map(fit, corpus.parts.values(), "Fitting editions"), strict=True)

@@ -50,7 +50,7 @@ def read_lesson(origin: Any, corpus: Corpus, rows: np.ndarray) -> Lesson:
     present = part.lengths[rows] > 0
     sentences = np.zeros((len(rows), forms.shape[1]), np.float32)
     if is_minilm(origin):
-        sentences[present] = minilm(part.text.take(rows[present]).to_pylist(), "MiniLM reads sentences")
+        sentences[present] = minilm(part.texts(rows[present]).to_pylist(), "MiniLM reads sentences")
     else:
         rarity = np.log1p(len(corpus) / part.counts).astype(np.float32)
         sentences = unit(multiply(part.matrix()[rows].sqrt(), forms * rarity[:, None]))
