@@ -190,17 +190,19 @@ def in_the_app(case: Case) -> Work:
         open_page(page, f"{url}/classify?{urlencode(asking | {'labelled': 'upload', 'for': case.target})}")
         page.locator("input[type=file]").set_input_files(case.file("labelled"))
         yield "Learn labels and classify", partial(press, page, "Train", "Text to classify")
+        open_page(page, f"{url}/corpus?base=consensus")
+        offer(page, case.file("draft"), "3 · Add it")
+        yield "Add an edition", partial(press, page, "Add", "now has")
         open_page(page, f"{url}/corpus")
-        offer(page, case.file("draft"))
-        yield "Add an edition", partial(press, page, "Add", "is ready, and saved")
-        open_page(page, f"{url}/corpus")
-        yield "Read and check", partial(offer, page, case.file("corpus"))
+        page.get_by_role("button", name="Remove").click()
+        page.locator(".uploaded").wait_for(state="detached")
+        yield "Read and check", partial(offer, page, case.file("corpus"), "3 · Learn from it")
         yield "Train consensus", partial(press, page, "Train", "is ready, and saved")
 
 
-def offer(page: Page, file: Path) -> None:
+def offer(page: Page, file: Path, sign: str) -> None:
     page.locator("input[type=file]").set_input_files(file)
-    expect(page, "Learn from it")
+    expect(page, sign)
     settle(page)
 
 

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from coco.alignment.links import Links
 from coco.corpus.edition import Edition, gather
-from coco.lexicon.lexemes import Lexemes, lexemes_of
+from coco.lexicon.lexemes import Lexemes, lexemes_of, prepare_lexemes
 from coco.plumbing.derived import Arrays
 from coco.plumbing.parallel import thread_map
 
@@ -180,5 +180,5 @@ def prepare(links: Links, editions: Iterable[str]) -> None:
         _ = index.counts, index.part.text
 
     if len(new) > 1:
-        links.prepare(new)
+        prepare_lexemes(links, new)
         list(thread_map(read, new, "Reading the editions"))
