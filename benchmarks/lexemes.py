@@ -23,7 +23,7 @@ import coco
 from coco.alignment.links import Links
 from coco.corpus.languages import default_edition, language_of
 from coco.lexicon import networks
-from coco.lexicon.lexemes import by_pivot_lexeme, foreign_profiles, groups_and_evidence, pivot_forms
+from coco.lexicon.learning import by_pivot_lexeme, foreign_profiles, groups_and_evidence, pivot_forms
 from coco.lexicon.pairs import Pairs, candidate_pairs, spellings_of, strongest_partners
 
 WEIGHTS = Path(__file__).parent.parent / "data" / "lexeme-weights.json"

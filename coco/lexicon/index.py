@@ -35,7 +35,7 @@ class Index:
 
     @cached_property
     def _forms(self) -> Arrays:
-        return _inverted(self.lexemes.of_form, len(self.lexemes.headwords))
+        return _inverted(self.lexemes.of_form, len(self.lexemes.heads))
 
     @cached_property
     def form_counts(self) -> np.ndarray:

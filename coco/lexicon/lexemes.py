@@ -1,58 +1,51 @@
-"""An edition's forms, grouped into words, from their links and spelling alone."""
+"""An edition's forms, grouped into words. The learner needs numba, so it is imported only to learn."""
 
 from collections.abc import Iterable
-from functools import partial
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
-from scipy.special import expit
+import pyarrow as pa
 
 from coco.alignment.links import Links
-from coco.corpus.languages import language_of
-from coco.lexicon.grouping import group, join_irregular
-from coco.lexicon.headwords import headword_evidence
-from coco.lexicon.networks import log_odds
-from coco.lexicon.pairs import (
-    STEM,
-    SUPPORT,
-    Pairs,
-    Spellings,
-    candidate_pairs,
-    edges,
-    spellings_of,
-    strongest_partners,
-)
 from coco.plumbing.derived import Arrays
-from coco.plumbing.parallel import thread_map
-
-_LEAST = 0.53  # the mean probability of being one word at which two groups of forms are joined
-_PREFIXING = 0.2  # of an edition's likely pairs differ at the front, if it inflects there
-_LONG_STEM = 18  # bits: four or five letters
-_SHARED = 60  # forms linked to one pivot word, at which its weight is halved
 
 
-class Lexemes(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Lexemes:
     """Lexemes are numbered from the commonest down."""
 
-    of_form: np.ndarray  # the lexeme of each word of `Edition.vocabulary`
-    headwords: list[str]  # spelt as tokens are; no two are the same
+    of_form: np.ndarray  # the lexeme of each word of `vocabulary`
+    heads: np.ndarray  # the form that names each lexeme
     citation: np.ndarray  # for each form, the log odds that a dictionary would list it rather than another
+    vocabulary: pa.Array
+
+    @cached_property
+    def headwords(self) -> list[str]:
+        """Spelt as tokens are. No two are the same."""
+        return self.vocabulary.take(self.heads).to_pylist()
 
 
 def lexemes_of(links: Links, edition: str) -> Lexemes:
     """The edition's lexemes. Each headword is one of its lexeme's forms."""
+
+    def learn() -> Arrays:
+        from coco.lexicon.learning import learn_lexemes
+
+        return learn_lexemes(links, edition)
+
     edition = links.corpus.edition(edition)
-    found = links.derived.get("lexemes", edition, lambda: _learn(links, edition))
-    headwords = links.corpus[edition].vocabulary.take(found["headwords"]).to_pylist()
-    return Lexemes(found["of_form"], headwords, found["citation"])
+    found = links.derived.get("lexemes", edition, learn)
+    return Lexemes(found["of_form"], found["headwords"], found["citation"], links.corpus[edition].vocabulary)
 
 
 def prepare_lexemes(links: Links, editions: Iterable[str]) -> None:
     """Find these editions' links and lexemes now, on all cores or on the cluster."""
     names = [name for name in map(links.corpus.edition, editions) if not links.derived.has("lexemes", name)]
     if names:
+        from coco.lexicon.learning import pivot_forms
+
         pivot_forms(links)
         list(links.each(lexemes_of, names, "Grouping word forms"))
 
@@ -62,93 +55,3 @@ def lexeme_table(links: Links, edition: str) -> pd.DataFrame:
     part, found = links.corpus[edition], lexemes_of(links, edition)
     headwords = np.array(found.headwords, object)[found.of_form]
     return pd.DataFrame({"lexeme": headwords, "form": part.words, "count": part.counts})
-
-
-def _learn(links: Links, edition: str) -> Arrays:
-    part = links.corpus[edition]
-    if not len(part.tokens):
-        return dict.fromkeys(["of_form", "headwords", "citation"], np.zeros(0, np.int32))
-    home, evidence = groups_and_evidence(links, edition)
-    citation = log_odds("headword", evidence) + np.log(part.counts, dtype=np.float32) / 4  # settles near ties
-    order = np.lexsort((-citation, home))
-    headwords = order[np.diff(home[order], prepend=-1) > 0]
-    headwords = headwords[np.lexsort((headwords, -np.bincount(home, part.counts)[home[headwords]]))]
-    number = np.zeros(len(home), np.int32)
-    number[home[headwords]] = np.arange(len(headwords))
-    return {"of_form": number[home], "headwords": headwords.astype(np.int32), "citation": citation}
-
-
-def groups_and_evidence(links: Links, edition: str) -> tuple[np.ndarray, np.ndarray]:
-    """Each form's group, and the evidence that it is the group's headword."""
-    part, by_form, pivots = links.corpus[edition], foreign_profiles(links, edition), pivot_forms(links)
-    spellings = spellings_of(part.words)
-    home, pairs = _groups(spellings, part.counts, by_form, pivots["home"], _LEAST)
-    bare = by_form @ pivots["affixes"] / (by_form.sum(axis=1) + 1)
-    return home, headword_evidence(part, spellings, pairs, home, bare)
-
-
-def _groups(
-    spellings: Spellings, counts: np.ndarray, by_form: csr_array, pivot_home: np.ndarray, least: float
-) -> tuple[np.ndarray, Pairs]:
-    by_lexeme = by_pivot_lexeme(by_form, pivot_home)
-    partners = strongest_partners(by_lexeme)
-    pairs = candidate_pairs(spellings, partners, counts)
-    chance = expit(log_odds("pair", pairs.evidence))
-    chance[(pairs.overlap < 0.6) & (pairs.evidence[:, SUPPORT] < 1)] = 0  # links alone would join synonyms
-    same_start = np.equal(*spellings.letters.take(spellings.offsets[pairs.forms], mode="clip"))
-    # Where words inflect at the front too, paradigms are vast, and any two forms of one are further apart.
-    prefixing = np.count_nonzero(~same_start[chance > 0.5]) / (np.count_nonzero(chance > 0.5) + 100)
-    home = group(pairs.forms, chance, partners, counts, least * (1 - min(prefixing, 0.4)))
-
-    if prefixing > _PREFIXING:  # the parts of a vast paradigm have little but a long stem in common
-        near, spelling = np.expm1(pairs.evidence[:, STEM]) >= _LONG_STEM, np.ones(len(chance))
-    else:
-        longer_by = np.ptp(np.diff(spellings.offsets)[pairs.forms], axis=0)
-        spelling = np.maximum(chance, (longer_by <= 1) * 0.7 * pairs.overlap)
-        near = same_start & (longer_by <= 2) & (pairs.overlap >= 0.5) & (spelling > 0.2)
-        # A group's minor forms are too many not to resemble something.
-        near &= (7 * counts >= np.bincount(home, counts)[home])[pairs.forms].all(axis=0)
-    profiles = [by_lexeme, by_form]
-    return join_irregular(home, pairs.forms[:, near], spelling[near], profiles, counts, 1.2 * least), pairs
-
-
-def foreign_profiles(links: Links, edition: str) -> csr_array:
-    """`links.profiles` without the pivots in the edition's own language, which only repeat its forms.
-
-    A pivot word that many forms share counts for little: all nouns with one prefix are linked to `the`.
-    """
-    own = [language_of(pivot) == language_of(edition) for pivot in links.pivots]
-    own = [pivot == edition for pivot in links.pivots] if all(own) else own
-    profiles = links.profiles(edition).astype(np.float32)
-    profiles.data[np.repeat(own, [len(links.corpus[p].counts) for p in links.pivots])[profiles.indices]] = 0
-    forms = (own.count(False) / (profiles.sum(axis=1) + 1)) @ profiles  # how many share each pivot word
-    profiles.data /= (1 + forms / _SHARED)[profiles.indices]
-    return profiles
-
-
-def by_pivot_lexeme(profiles: csr_array, home: np.ndarray) -> csr_array:
-    """Add up the columns of each pivot word's forms, so that links to `love` and `loved` are alike."""
-    cells = np.ones(len(home), np.float32), home, np.arange(len(home) + 1)
-    return profiles @ csr_array(cells, (len(home), len(home)))
-
-
-def pivot_forms(links: Links) -> Arrays:
-    """A generous grouping of the pivots' forms, and how much longer each is than its group's mean.
-
-    Each pivot is grouped by its links to the others, so they take turns to improve on their first letters.
-    """
-
-    def learn() -> Arrays:
-        parts = [links.corpus[pivot] for pivot in links.pivots]
-        spellings = [spellings_of(part.words) for part in parts]
-        profiles = list(thread_map(partial(foreign_profiles, links), links.pivots))
-        length = np.concatenate([np.diff(own.offsets) for own in spellings])
-        firsts = np.cumsum([0, *(len(part.words) for part in parts)])
-        home = np.concatenate([first + edges(own, 5) for first, own in zip(firsts, spellings, strict=False)])
-        for turn in [*range(len(parts))] * 2:
-            found, _ = _groups(spellings[turn], parts[turn].counts, profiles[turn], home, 0.65 * _LEAST)
-            home[firsts[turn] : firsts[turn + 1]] = firsts[turn] + found
-        affixes = length - np.bincount(home, length)[home] / np.bincount(home)[home]
-        return {"home": home.astype(np.int32), "affixes": affixes.clip(-2, 2).astype(np.float32)}
-
-    return links.derived.get("pivot_forms", "", learn)

@@ -1,5 +1,8 @@
 """Many editions in one pass, and long editions from what was saved."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
@@ -66,3 +69,11 @@ def test_damage_to_a_long_edition_is_named(long, name):
     file.write_bytes(file.read_bytes()[:-40] + b"\xff" * 40)
     with pytest.raises(coco.CocoError, match=rf"{name}\.1\.npy is damaged"):
         coco.load(long[1]).translate(WORD, "eng")
+
+
+def test_translating_from_a_saved_space_does_not_import_numba(tmp_path):
+    coco.train(cipher_corpus(3, 300), dimensions=32).save(tmp_path)
+    script = (
+        f"import sys, coco; coco.load(sys.argv[1]).translate({WORD!r}, 'eng'); print('numba' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script, tmp_path]).strip() == b"False"
