@@ -205,7 +205,8 @@ function create(parent) {
   return (canvas.map = map);
 }
 
-export default function ({ data, parentElement, setTriggerValue }) {
+export default function ({ data: { dots, ...rest }, parentElement, setTriggerValue }) {
+  const data = { ...JSON.parse(dots), ...rest };
   const map = parentElement.querySelector("canvas")?.map ?? create(parentElement);
   const before = map.data?.provisional === data.provisional ? map.data : null;
   Object.assign(map, { data, picked: data.picked, send: (change) => setTriggerValue("go", change) });

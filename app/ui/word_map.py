@@ -1,5 +1,6 @@
 """The word map on the page. word_map.js draws it, and the address holds its zoom and selection."""
 
+import json
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,24 +42,11 @@ def word_map(
 
     A `provisional` layout is soon to be replaced, so the address keeps no zoom for it.
     """
-    own = dict(zip(points.word, words.iloc[:, 0].fillna(points.word), strict=True))
-    levels = []
-    for level in ("region", "district"):
-        numbers, names = pd.factorize(points[level])
-        translated = [
-            list(dict.fromkeys(own.get(word, word) for word in name.split(" · "))) for name in names
-        ]
-        levels.append({"of": numbers.tolist(), "names": translated})
-    zoom = address.recall("zoom")
+    zoom, name = address.recall("zoom"), str(hash(repr((revision, provisional, list(words)))))
     data = {
-        "revision": str(hash(repr((revision, provisional, list(words))))),
+        "revision": name,
         "provisional": provisional,
-        "places": points.filter(["x", "y", "z"]).astype(float).round(3).to_numpy().tolist(),
-        "counts": points["count"].tolist(),
-        "levels": levels,
-        "editions": list(words.columns),
-        "languages": [language_name(edition) for edition in words.columns],
-        "words": words.fillna("").to_numpy().tolist(),
+        "dots": _dots(name, points, words),
         "mark": mark._asdict() | {"near": mark.near.meaning.tolist(), "itself": bool(mark.near.itself.any())},
         "picked": selection(len(points)),
         "zoom": "" if provisional else zoom,
@@ -68,3 +56,25 @@ def word_map(
     mount(
         key="word-map", data=data, on_go_change=lambda: address.go(st.session_state["word-map"]["go"] or {})
     )
+
+
+@st.cache_resource(max_entries=8, show_spinner=False)
+def _dots(revision: str, _points: pd.DataFrame, _words: pd.DataFrame) -> str:
+    """What stays the same from one word to the next, as JSON."""
+    own = dict(zip(_points.word, _words.iloc[:, 0].fillna(_points.word), strict=True))
+    levels = []
+    for level in ("region", "district"):
+        numbers, names = pd.factorize(_points[level])
+        translated = [
+            list(dict.fromkeys(own.get(word, word) for word in name.split(" · "))) for name in names
+        ]
+        levels.append({"of": numbers.tolist(), "names": translated})
+    dots = {
+        "places": _points.filter(["x", "y", "z"]).astype(float).round(3).to_numpy().tolist(),
+        "counts": _points["count"].tolist(),
+        "levels": levels,
+        "editions": list(_words.columns),
+        "languages": [language_name(edition) for edition in _words.columns],
+        "words": _words.fillna("").to_numpy().tolist(),
+    }
+    return json.dumps(dots, ensure_ascii=False, separators=(",", ":"))

@@ -97,7 +97,7 @@ def _meet(pivots: Sequence[np.ndarray], anchors: Callable[[str], Arrays], many: 
     rows, first, distinct = np.unique(one.rows, return_index=True, return_inverse=True)
     once = Excerpt(one.editions[:1], np.array([0, len(rows)]), rows, one.starts[first], one.lengths[first])
     lengths = np.array([offsets[rows + 1] - offsets[rows] for offsets in pivots])
-    slots = np.cumsum(lengths).reshape(lengths.shape) - lengths  # numbers the pivots' tokens
+    slots = np.cumsum(lengths).reshape(lengths.shape) - lengths + 1  # numbers the pivots' tokens; 0 is none
     size = lengths.sum() + 1
     left = _partners(anchors, many, lengths[:, distinct], slots[:, distinct], size)
     right = _partners(anchors, once, lengths, slots, size)

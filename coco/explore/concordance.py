@@ -1,11 +1,10 @@
 """The parallel sentences behind a translation, and where its words stand in them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from coco.corpus.corpus import Corpus
 from coco.lexicon.index import index_of
@@ -34,13 +33,6 @@ class Evidence(NamedTuple):
     unlinked: pd.DataFrame  # both are there, but the word has no link
 
 
-def parallel(corpus: Corpus, rows: np.ndarray, source: str, target: str) -> pd.DataFrame:
-    """The sentences at `rows` as written, in the columns id, source and target."""
-    texts = {"source": corpus[source].text.take(rows), "target": corpus[target].text.take(rows)}
-    ids = pa.array([corpus.ids[row] for row in rows.tolist()], pa.string())
-    return pa.table({"id": ids, **texts}).to_pandas()
-
-
 def evidence(
     space: Space, word: str | Sequence[str], source: str, translation: str | Sequence[str], target: str
 ) -> Evidence:
@@ -62,8 +54,9 @@ def evidence(
     is_missed[out.found.row[missed]] = True
     back = render(links, there.take(np.flatnonzero(~has_word[there.row])), source)
 
-    both = _sentences(corpus, out, agrees).assign(instead="")
-    both = both.iloc[np.argsort(both["source"].str.len() // 70, kind="stable")]  # short ones read best
+    both = _sentences(corpus, out, agrees)
+    both["instead"][:] = ""
+    order = np.argsort([len(text) // 70 for text in both["source"]], kind="stable")  # short ones read best
     unlinked = _sentences(corpus, out, missed)
     standing = there.take(np.flatnonzero(is_missed[there.row]))
     unlinked["target_spans"] = _by_sentence(
@@ -71,9 +64,14 @@ def evidence(
     )
     swapped = {"source": "target", "target": "source"}
     swapped |= {f"{one}_spans": f"{other}_spans" for one, other in swapped.items()}
-    target_only = _sentences(corpus, back, np.ones(len(back.choice), bool)).rename(columns=swapped)
-    against = _sentences(corpus, out, ~supported & ~missed)
-    return Evidence(both.reset_index(drop=True), against, target_only[both.columns], unlinked)
+    theirs = _sentences(corpus, back, np.ones(len(back.choice), bool))
+    tables = (
+        {name: column[order] for name, column in both.items()},
+        _sentences(corpus, out, ~supported & ~missed),
+        {name: theirs[swapped.get(name, name)] for name in both},
+        unlinked,
+    )
+    return Evidence(*map(pd.DataFrame, tables))
 
 
 def form_counts(space: Space, word: str | Sequence[str], edition: str) -> pd.DataFrame:
@@ -111,25 +109,31 @@ def _rendered_as(out: Renderings, translation: str | Sequence[str], there: Occur
     return out.overlaps(there)
 
 
-def _sentences(corpus: Corpus, renderings: Renderings, chosen: np.ndarray) -> pd.DataFrame:
-    """The sentences of the `chosen` occurrences."""
+def _sentences(corpus: Corpus, renderings: Renderings, chosen: np.ndarray) -> dict[str, Any]:
+    """The columns for the sentences of the `chosen` occurrences."""
     found, choice = renderings.found.take(chosen), renderings.choice[chosen]
     rows, first = np.unique(found.row, return_index=True)
     words = {-1: ""} | {number: renderings.word(number) for number in set(choice[first].tolist()) - {-1}}
-    theirs = renderings.index.part.offsets, found.row, renderings.start[chosen], renderings.stop[chosen]
-    return parallel(corpus, rows, found.edition, renderings.edition).assign(
-        instead=[words[number] for number in choice[first].tolist()],
-        source_spans=_by_sentence(corpus[found.edition].offsets, found.row, found.start, found.stop),
-        target_spans=_by_sentence(*theirs),
-    )
+    ours, theirs = corpus[found.edition], renderings.index.part
+    texts = {
+        "id": [corpus.ids[row] for row in rows.tolist()],
+        "source": ours.texts(rows).to_pylist(),
+        "target": theirs.texts(rows).to_pylist(),
+        "instead": [words[number] for number in choice[first].tolist()],
+    }
+    spans = renderings.start[chosen], renderings.stop[chosen]
+    return {name: pd.Series(column, dtype=str).array for name, column in texts.items()} | {
+        "source_spans": _by_sentence(ours.offsets, found.row, found.start, found.stop),
+        "target_spans": _by_sentence(theirs.offsets, found.row, *spans),
+    }
 
 
-def _by_sentence(offsets: np.ndarray, rows: np.ndarray, start: np.ndarray, stop: np.ndarray) -> pd.Series:
+def _by_sentence(offsets: np.ndarray, rows: np.ndarray, start: np.ndarray, stop: np.ndarray) -> np.ndarray:
     """Spans of an edition's tokens, as a list for each of their sentences."""
     spans: dict[int, Spans] = {row: [] for row in rows.tolist()}
     for row, first, last in np.c_[rows, start - offsets[rows], stop - offsets[rows]][stop > start].tolist():
         spans[row].append((first, last))
-    return pd.Series(list(spans.values()), dtype=object)
+    return np.fromiter(spans.values(), object, len(spans))
 
 
 def highlight(

@@ -1,7 +1,10 @@
 """Why a search found a sentence: the words in it that answer to the query's."""
 
+from itertools import pairwise
+
 import numpy as np
 
+from coco.alignment.meeting import Excerpt
 from coco.space.meaning import meaning_rows, meaning_vectors, nearest_meanings
 from coco.space.space import Space
 
@@ -25,9 +28,11 @@ def matching_words(
     telling = np.flatnonzero(found >= first)
     cosines = vectors.vectors(found[telling]) @ vectors.vectors(wanted[wanted >= first]).T
     positions = {source: telling[cosines.max(axis=1, initial=0) > _ALIKE]}
-    for edition in editions:
-        if edition != source:
-            links = space.links.between(source, edition, np.array([row]))
-            linked = links.target[np.isin(links.source - part.offsets[row], positions[source])]
-            positions[edition] = np.unique(linked) - space.corpus[edition].offsets[row]
+    if others := [edition for edition in editions if edition != source]:
+        rows = [np.array([row])] * len(others)
+        here, there = (Excerpt.of(space.corpus, names, rows) for names in ([source] * len(others), others))
+        met = space.links.meet(here, there)
+        linked = np.unique(met.target[np.isin(here.places[met.source] - here.starts[0], positions[source])])
+        for edition, (start, stop) in zip(others, pairwise(there.offsets), strict=True):
+            positions[edition] = linked[(linked >= start) & (linked < stop)] - start
     return {edition: [(at, at + 1) for at in places.tolist()] for edition, places in positions.items()}

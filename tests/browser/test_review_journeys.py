@@ -63,9 +63,8 @@ def test_a_paratext_rendering_is_corrected_and_handed_back(page, go, upload):
 
 
 def test_on_a_phone_a_term_leads_to_its_sentences(page, go, phone, driver):
-    go(
-        f"terms?space=gospels&terms=unrighteousnesses, {', '.join(words[0].split()[0] for words in bible.WORDS)}"
-    )
+    terms = ["unrighteousnesses", *(words[0].split()[0] for words in bible.WORDS)]
+    go(f"terms?space=gospels&terms={', '.join(terms)}")
     assert not driver.layout_faults(page)
     page.locator("button.item", has_text="seven").click()
     expect(page.get_by_text("“seven” without its rendering")).to_be_in_viewport()
