@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from threading import Semaphore
 from typing import NamedTuple
 
 import numpy as np
@@ -17,10 +18,11 @@ from coco.corpus.passages import join_ranges
 from coco.corpus.verses import is_verse
 from coco.corpus.versification import english_id, likeliest_schemes
 from coco.plumbing.errors import CocoError
-from coco.plumbing.limits import require_memory
+from coco.plumbing.limits import require_memory, threads_within_memory
 from coco.plumbing.parallel import thread_map
 
 _MEMORY = 2  # bytes for each byte of text: the text itself, and its tokens
+_READING = 4  # bytes for each byte of an edition, while it is tokenised
 _PACKED = 250_000_000  # bytes of text, from which it is held compressed
 
 
@@ -43,10 +45,15 @@ def assemble(sources: Iterable[Source], editions: Sequence[str] | None, keep_tok
     for source in sources:
         by_name[source.edition].append(source)
     names = choose(by_name, editions)
-    size = sum(source.size for name in names for source in by_name[name])
+    sizes = [sum(source.size for source in by_name[name]) for name in names]
+    size, room = sum(sizes), Semaphore(threads_within_memory(_READING * max(sizes, default=0) + 1))
     require_memory(_MEMORY * size, "Reading this corpus", "Choose fewer editions, or shorten the files")
-    reads = thread_map(lambda name: _read(by_name[name], keep_tokens, size >= _PACKED), names, "Reading")
-    found = dict(zip(names, reads, strict=True))
+
+    def read_one(name: str) -> _Read:
+        with room:
+            return _read(by_name[name], keep_tokens, size >= _PACKED)
+
+    found = dict(zip(names, thread_map(read_one, names, "Reading"), strict=True))
     joined = _join_ranges(found)
     notes = tuple(note for read in found.values() for note in read.notes)
 

@@ -24,8 +24,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 _HABIT_SAMPLE = 1500  # sentences from which the tokeniser learns
-_BATCH = 200_000  # sentences
-_COUNTED = 1 << 22  # tokens at a time, since numpy copies them to int64
+_BATCH = 100_000  # sentences
+_COUNTED = 1 << 21  # tokens at a time, since numpy copies them to int64
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +68,7 @@ class Edition:
     def text_bytes(self) -> tuple[int, int]:
         """The size of the text as it is held, and unpacked."""
         if isinstance(self.read_text, Packed):
-            return sum(map(len, self.read_text.blocks)), self.read_text.size
+            return len(self.read_text.data), self.read_text.size
         return self.text.nbytes, self.text.nbytes
 
     @cached_property
@@ -165,10 +165,14 @@ def tokenize_edition(name: str, sentences: Iterable[str], keep_tokens: bool = Fa
     tokenizer = Tokenizer(keep_tokens=True) if keep_tokens else learn_tokenizer(sample, language_of(name))
 
     done = [_tokenize(text[start : start + _BATCH], tokenizer) for start in range(0, len(text) or 1, _BATCH)]
-    words = pa.chunked_array([tokens for tokens, _ in done]).combine_chunks()
+    words = pa.chunked_array([batch.dictionary for batch, _ in done]).unique()
     offsets = np.cumsum(np.concatenate([[0], *(lengths for _, lengths in done)]))
-    del done
-    return _ranked(words.dictionary, words.indices.to_numpy(), offsets, tokenizer, text)
+    tokens, end = np.empty(offsets[-1], np.int32), offsets[-1]
+    while done:
+        batch = done.pop()[0]
+        tokens[end - len(batch) : end] = pc.index_in(batch.dictionary, words).take(batch.indices).to_numpy()
+        end -= len(batch)
+    return _ranked(words, tokens, offsets, tokenizer, text)
 
 
 def compose(name: str, sentence: str) -> str:
@@ -201,7 +205,7 @@ def _tokenize(text: pa.Array, tokenizer: Tokenizer) -> tuple[pa.DictionaryArray,
 def _ranked(
     words: pa.Array, tokens: np.ndarray, offsets: np.ndarray, tokenizer: Tokenizer, text: pa.Array
 ) -> Edition:
-    """Number the words that occur by falling frequency, then by spelling."""
+    """Number the words that occur by falling frequency, then by spelling. Overwrites `tokens`."""
     counts = _count(tokens, len(words))
     ranking = pc.sort_indices(
         pa.table({"n": counts, "word": words}), [("n", "descending"), ("word", "ascending")]
@@ -209,4 +213,6 @@ def _ranked(
     order = ranking.to_numpy()[: np.count_nonzero(counts)]
     rank = np.zeros(len(words), np.int32)
     rank[order] = np.arange(len(order))
-    return Edition(words.take(order), rank[tokens], offsets, tokenizer, lambda: text)
+    for start in range(0, len(tokens), _COUNTED):
+        tokens[start : start + _COUNTED] = rank[tokens[start : start + _COUNTED]]
+    return Edition(words.take(order), tokens, offsets, tokenizer, lambda: text)
