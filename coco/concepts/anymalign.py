@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 import numpy as np
-import pyarrow as pa
 
 from coco.concepts.collecting import Collection
 from coco.concepts.concepts import Concepts
@@ -19,6 +18,7 @@ from coco.corpus.check.copies import without_copies
 from coco.corpus.corpus import Corpus
 from coco.plumbing.cluster import spread_map
 from coco.plumbing.errors import CocoError, require_at_least
+from coco.plumbing.memory import release_memory
 from coco.plumbing.parallel import thread_map
 from coco.plumbing.progress import track
 
@@ -87,9 +87,8 @@ def sample_concepts(
         "max_ngram": max_ngram,
         "seed": int(seed),
     }
-    concepts = collection.concepts(settings)
-    pa.default_memory_pool().release_unused()  # training needs the memory
-    return concepts
+    release_memory()
+    return collection.concepts(settings)
 
 
 def sample_block(

@@ -164,7 +164,7 @@ def _align(
 
 
 @njit(cache=True, nogil=True)
-def _sign(text: np.ndarray, mark: int, words: np.ndarray, before: np.ndarray) -> None:
+def _sign(text: np.ndarray, mark: np.uint32, words: np.ndarray, before: np.ndarray) -> None:
     """Add a line's mark to its words. All are read before any is written, so a repeated word gets it once."""
     for place in range(len(text)):
         before[place] = words[np.uint32(text[place])].signature
@@ -175,7 +175,7 @@ def _sign(text: np.ndarray, mark: int, words: np.ndarray, before: np.ndarray) ->
 @njit(cache=True, nogil=True)
 def _split(
     text: np.ndarray,
-    mark: int,
+    mark: np.uint32,
     words: np.ndarray,
     own: np.ndarray,
     places: np.ndarray,
@@ -298,7 +298,7 @@ def _confirm(
     candidates: list[int],
     min_editions: int,
     words: np.ndarray,
-    seen: set[int],
+    seen: set[Any],
     hits: list[int],
     members: list[int],
 ) -> None:

@@ -19,6 +19,7 @@ from coco.corpus.verses import is_verse
 from coco.corpus.versification import english_id, likeliest_schemes
 from coco.plumbing.errors import CocoError
 from coco.plumbing.limits import require_memory, threads_within_memory
+from coco.plumbing.memory import release_memory
 from coco.plumbing.parallel import thread_map
 
 _MEMORY = 2  # bytes for each byte of text: the text itself, and its tokens
@@ -68,7 +69,7 @@ def assemble(sources: Iterable[Source], editions: Sequence[str] | None, keep_tok
     ids = _all_ids(keyed) if keyed else pa.array(np.arange(1, _line_count(aligned) + 1)).cast(pa.string())
     del keyed, aligned  # so that each edition is freed once its lined-up copy exists
     parts = dict(zip(names, thread_map(lambda name: _line_up(found.pop(name), ids), names), strict=True))
-    pa.default_memory_pool().release_unused()
+    release_memory()
     return Corpus(ids.to_pylist(), parts, (*notes, *joined))
 
 

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, random_array
 
 from coco import CocoError
 from coco.methods.coco import grid as grids
-from coco.methods.coco.grid import NEW_WORD, UNIT, cut, make_grid
+from coco.methods.coco.grid import NEW_WORD, UNIT, cut, group_words, make_grid
 from coco.methods.coco.skipgram import skipgram, skipgram_parts
 from coco.methods.coco.skipgram_kernel import NOISE, train_cell
 from coco.methods.coco.word2vec import id_lines
@@ -28,15 +28,21 @@ def test_cells_hold_every_entry_once(words, ids, seed):
     cells = cut(matrix, order, grid)
     columns = np.full((grid.blocks, grid.slot.max() + 1), -1)
     columns[grid.block, grid.slot] = np.arange(ids)
-    rebuilt, groups = np.zeros(matrix.shape), {}
+    rebuilt = np.zeros(matrix.shape)
     owners = cells.words[np.cumsum(cells.slots >> NEW_WORD, dtype=int) - 1]
     for pair, word in enumerate(owners):
         group, block = divmod(np.searchsorted(cells.starts[1], pair, side="right") - 1, grid.blocks)
-        assert groups.setdefault(word, group) == group
-        rebuilt[order[word], columns[block, cells.slots[pair] % (1 << NEW_WORD)]] += (
-            cells.weights[pair] / UNIT
-        )
+        row = order[group_words(grid, group, words)][word]
+        rebuilt[row, columns[block, cells.slots[pair] % (1 << NEW_WORD)]] += cells.weights[pair] / UNIT
     assert np.allclose(rebuilt, matrix.toarray())
+
+
+@pytest.mark.parametrize("words", [2**16, 2**16 + 1])
+def test_a_large_group_keeps_its_words_apart(words):
+    cells = cut(
+        csr_array(np.ones((words, 1), np.float32)), np.arange(words), make_grid(1, np.random.default_rng(0))
+    )
+    assert np.array_equal(cells.words, np.arange(words))
 
 
 def bfloat16(numbers):

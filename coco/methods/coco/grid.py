@@ -31,7 +31,7 @@ class Cells(NamedTuple):
     """Cell `group * blocks + block` is a range of `words` and a range of pairs."""
 
     starts: np.ndarray  # 2 × cells: the first word and the first pair of each
-    words: np.ndarray
+    words: np.ndarray  # numbered within their group, in 16 bits if those suffice
     slots: np.ndarray  # of each pair's ID
     weights: np.ndarray  # of each pair, in units of 1 / UNIT
 
@@ -43,6 +43,11 @@ def make_grid(ids: int, rng: np.random.Generator) -> Grid:
     blocks = size * math.ceil(wanted / size)
     slot, block = np.divmod(rng.permutation(ids).astype(np.int32), blocks)
     return Grid(size, blocks, block, slot)
+
+
+def group_words(grid: Grid, group: int, words: int) -> slice:
+    """Which of so many words belong to `group`."""
+    return slice(-(-words * group // grid.size), -(-words * (group + 1) // grid.size))
 
 
 def batches(matrices: Iterable[csr_array]) -> Iterator[tuple[csr_array, list[int]]]:
@@ -72,15 +77,16 @@ def cut(matrix: csr_array, order: np.ndarray, grid: Grid) -> Cells:
     """The cells of `matrix`, whose row `order[i]` becomes word `i`."""
     arrays = (matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False), matrix.data)
     sizes = np.zeros((2, grid.size * grid.blocks + 1), np.int64)
-    _deal(*arrays, order, grid, sizes[0, 1:], sizes[1, 1:], _empty(sizes, 0, 0))
+    kind = np.uint16 if len(order) <= grid.size << 16 else np.uint32
+    _deal(*arrays, order, grid, sizes[0, 1:], sizes[1, 1:], _empty(sizes, kind, 0, 0))
     cursors = sizes.cumsum(axis=1)
-    cells = _empty(cursors.copy(), *cursors[:, -1])
+    cells = _empty(cursors.copy(), kind, *cursors[:, -1])
     _deal(*arrays, order, grid, cursors[0], cursors[1], cells)
     return cells
 
 
-def _empty(starts: np.ndarray, words: int, pairs: int) -> Cells:
-    return Cells(starts, np.empty(words, np.uint32), np.empty(pairs, np.uint16), np.empty(pairs, np.uint8))
+def _empty(starts: np.ndarray, kind: type, words: int, pairs: int) -> Cells:
+    return Cells(starts, np.empty(words, kind), np.empty(pairs, np.uint16), np.empty(pairs, np.uint8))
 
 
 @njit(cache=True, nogil=True)
@@ -97,15 +103,17 @@ def _deal(
     """A counting sort: advance each cell's cursors, `words` and `pairs`, and fill any `cells`."""
     filling = len(cells.slots) > 0
     latest = np.full(len(words), -1)
+    group, first = -1, 0
     for word in range(len(order)):
-        group = word * grid.size // len(order)
+        if word * grid.size // len(order) > group:
+            group, first = word * grid.size // len(order), word
         for entry in range(indptr[order[word]], indptr[order[word] + 1]):
             cell = group * grid.blocks + grid.block[indices[entry]]
             copies = int(np.ceil(weights[entry] / _STEP))
             for _ in range(copies):
                 new = latest[cell] != word
                 if filling:
-                    cells.words[words[cell] + new - 1] = word
+                    cells.words[words[cell] + new - 1] = word - first
                     cells.slots[pairs[cell]] = grid.slot[indices[entry]] | new << NEW_WORD
                     cells.weights[pairs[cell]] = np.ceil(weights[entry] / copies * UNIT)
                 latest[cell] = word

@@ -1,5 +1,6 @@
 """S-ID, C-ID and Co+Co (Dufter, Zhao and Schütze): words learn from sentence IDs, concept IDs or both."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -16,11 +17,15 @@ from coco.methods.checkpoints import concepts_once, stages
 from coco.methods.coco.skipgram import id_space, resolve
 from coco.methods.common import choose_min_count
 from coco.plumbing.errors import CocoError
+from coco.plumbing.memory import release_memory
+from coco.plumbing.parallel import thread_map
+from coco.plumbing.progress import track
 from coco.space.space import Space
 from coco.space.vectors import positions
 
 _STEPS = 20_000_000  # tokens × epochs to aim for, so that a small corpus gets more epochs
 _COMMON = 0.003  # the share of an edition's tokens above which a word is thinned
+_THREADED = 5_000_000  # tokens in an edition, up to which several are paired at a time
 _HEAVY, _DAMPING = 2, 0.6  # a concept line's weight beyond the first grows as this power
 
 
@@ -152,14 +157,28 @@ def _settings(
 def _learn(
     corpus: Corpus, concepts: Concepts | None, min_count: int | None, seed: int, settings: dict[str, Any]
 ) -> Space:
-    """Train on the concepts, if any, and on the sentences unless `min_count` is None.
+    """Train on the concepts, if any, and on the sentences unless `min_count` is None."""
+    release_memory()
+    lines = _lines(corpus, concepts, min_count, literal=settings["trainer"] == "gensim")
+    space = id_space(corpus, track(lines, "Pairing", len(corpus.editions)), seed=seed, **settings)
+    if min_count is not None:
+        settings = {**settings, "min_count": min_count}
+    if concepts is not None:
+        settings = {**settings, **{key: value for key, value in concepts.settings.items() if key != "seed"}}
+    return replace(space, settings=settings, read_concepts=lambda: concepts)
+
+
+def _lines(
+    corpus: Corpus, concepts: Concepts | None, min_count: int | None, literal: bool
+) -> Iterator[csr_array]:
+    """Each edition's words × IDs.
 
     gensim gets the paper's lines. For Coco's own trainer, near-duplicate concepts share one ID, and a word's
     line for it is weighted by how often it was found there, up to as many concept lines as the word has
     occurrences. The commonest words' sentence lines are thinned, as word2vec's `sample` does.
     """
-    literal = settings["trainer"] == "gensim"
     if concepts is not None:
+        concepts = replace(concepts)  # what a copy caches is freed before training
         heads, family = np.unique(concepts.families, return_inverse=True)
         entries = (
             concepts.counts.astype(np.float32),
@@ -182,12 +201,8 @@ def _learn(
             kinds.append(matrix if literal else _damped(_capped(matrix @ families, part.counts)))
         return hstack(kinds, "csr") if len(kinds) > 1 else kinds[0]
 
-    space = id_space(corpus, lines, seed=seed, **settings)
-    if min_count is not None:
-        settings = {**settings, "min_count": min_count}
-    if concepts is not None:
-        settings = {**settings, **{key: value for key, value in concepts.settings.items() if key != "seed"}}
-    return replace(space, settings=settings, read_concepts=lambda: concepts)
+    small = all(len(part.tokens) <= _THREADED for part in corpus.parts.values())
+    yield from thread_map(lines, corpus.editions) if small else map(lines, corpus.editions)
 
 
 def _capped(matrix: csr_array, limits: np.ndarray) -> csr_array:

@@ -8,7 +8,7 @@ Two things halve the epochs needed. The IDs start at random and not at zero, so 
 agree at once. And the words shrink before each epoch (an L2 penalty), so that they forget that start.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -16,11 +16,12 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from coco.corpus.corpus import Corpus
-from coco.methods.coco.grid import Cells, Grid, batches, cut, make_grid
+from coco.methods.coco.grid import Cells, Grid, batches, cut, group_words, make_grid
 from coco.methods.coco.skipgram_kernel import NOISE, shrink, train_cell
 from coco.plumbing.arrays import on_cache_line
 from coco.plumbing.errors import CocoError, require_at_least
 from coco.plumbing.lanes import LINE
+from coco.plumbing.memory import release_memory
 from coco.plumbing.parallel import thread_map
 from coco.plumbing.progress import track
 from coco.space.space import Space
@@ -28,9 +29,9 @@ from coco.space.vectors import make_word_vectors
 
 _DEFAULTS = {"numba": (20, 0.125), "gensim": (100, 0.025)}  # epochs and learning rate
 _MAX_DIMENSIONS = 2000
+_DRAWN = 4096  # vectors at a time
 _START = 2  # the length of an ID's vector before training
 _PENALTY = 4  # an epoch scales the words by exp(-rate × this)
-_THREADED = 5_000_000  # tokens in an edition, up to which several are paired at a time
 
 
 class _Batch(NamedTuple):
@@ -60,30 +61,29 @@ def skipgram(matrix: csr_array, *, seed: int = 0, **settings: Any) -> np.ndarray
     return vectors
 
 
-def id_space(corpus: Corpus, lines: Callable[[str], csr_array], *, seed: int = 0, **settings: Any) -> Space:
-    """Train on `lines(edition)`: the edition's whole vocabulary × IDs that all editions share.
+def id_space(corpus: Corpus, lines: Iterable[csr_array], *, seed: int = 0, **settings: Any) -> Space:
+    """Train on `lines`, a matrix for each edition: its whole vocabulary × IDs that all editions share.
 
     Words without lines are left out of the space.
     """
     settings = resolve(**settings)
     used: dict[str, np.ndarray] = {}
 
-    def used_rows(edition: str) -> csr_array:
-        matrix = csr_array(lines(edition))
+    def used_rows(matrix: csr_array, edition: str) -> csr_array:
         used[edition] = np.flatnonzero(matrix.sum(axis=1)).astype(np.int32)
         if not len(used[edition]):
             raise CocoError(f"No word of {edition} has anything to learn from. Leave it out, or add text.")
         return matrix[used[edition]]
 
-    small = all(len(part.tokens) <= _THREADED for part in corpus.parts.values())
-    matrices = thread_map(used_rows, corpus.editions) if small else map(used_rows, corpus.editions)
-    trained = skipgram_parts(track(matrices, "Pairing", len(corpus.editions)), seed=seed, **settings)
+    trained = skipgram_parts(map(used_rows, lines, corpus.editions), seed=seed, **settings)
     by_edition = thread_map(
         lambda item: make_word_vectors(corpus[item[0]], item[1], used[item[0]]),
         zip(corpus.editions, trained, strict=True),
     )
     by_edition = track(by_edition, "Weighing words", len(corpus.editions))
-    return Space(corpus, dict(zip(corpus.editions, by_edition, strict=True)), settings=settings)
+    space = Space(corpus, dict(zip(corpus.editions, by_edition, strict=True)), settings=settings)
+    release_memory()
+    return space
 
 
 def skipgram_parts(matrices: Iterable[csr_array], *, seed: int = 0, **settings: Any) -> Iterator[np.ndarray]:
@@ -102,9 +102,9 @@ def _train(
     matrices: Iterable[csr_array], rng: np.random.Generator, dimensions: int, epochs: int, rate: float
 ) -> Iterator[np.ndarray]:
     width = -(-dimensions // LINE) * LINE
-    work: list[_Batch] = []
+    paired: list[tuple[Cells, np.ndarray, list[np.ndarray]]] = []
     for matrix, heights in batches(matrices):
-        if not work:
+        if not paired:
             grid, frequency = make_grid(max(matrix.shape[1], 1), rng), np.zeros(matrix.shape[1])
         if matrix.shape[1] != len(frequency):
             raise CocoError("The matrices must all have the same IDs as their columns.")
@@ -112,12 +112,11 @@ def _train(
             raise CocoError("The matrix's entries must be counts: finite, and not below 0.")
         frequency += matrix.sum(axis=0)
         order = rng.permutation(matrix.shape[0])
-        vectors = on_cache_line(len(order), width // 2).view(np.uint16)
-        _scatter(vectors, 0.25 / dimensions, rng)
-        vectors[:, dimensions:] = vectors[matrix.sum(axis=1)[order] == 0] = 0
         rows = np.split(order.argsort().astype(np.int32), np.cumsum(heights)[:-1])
-        work.append(_Batch(cut(matrix, order, grid), vectors, rows))
-        del matrix, vectors
+        paired.append((cut(matrix, order, grid), matrix.sum(axis=1)[order] == 0, rows))
+        del matrix
+    release_memory()  # the words take the most, so they wait until pairing has freed its own
+    work = [_Batch(cells, _first_words(empty, dimensions, width, rng), rows) for cells, empty, rows in paired]
 
     noise = _noise(frequency, grid)
     ids = on_cache_line(grid.blocks, grid.slot.max() + 1, width)
@@ -132,15 +131,21 @@ def _train(
     return _release([(batch.vectors[:, :dimensions], batch.rows) for batch in work])
 
 
-def _scatter(vectors: np.ndarray, size: float, rng: np.random.Generator) -> None:
-    """Fill with bfloat16 numbers of about this size, whose signs and digits are random."""
-    bits = rng.bit_generator.random_raw(vectors.size // 4).view(np.uint16).reshape(vectors.shape)
-    np.bitwise_and(bits, 0x807F, out=vectors)
-    vectors |= int(np.float32(size).view(np.uint32)) >> 16 & 0x7F80
+def _first_words(empty: np.ndarray, dimensions: int, width: int, rng: np.random.Generator) -> np.ndarray:
+    """Numbers of about 0.25 / `dimensions` with random signs and digits, or zeros for an `empty` word."""
+    vectors = on_cache_line(len(empty), width // 2).view(np.uint16)
+    for start in range(0, len(vectors), _DRAWN):
+        some = vectors[start : start + _DRAWN]
+        some[:] = rng.bit_generator.random_raw(some.size // 4).view(np.uint16).reshape(some.shape)
+        some &= 0x807F
+        some |= int(np.float32(0.25 / dimensions).view(np.uint32)) >> 16 & 0x7F80
+    vectors[:, dimensions:] = vectors[empty] = 0
+    return vectors
 
 
 def _release(trained: list[tuple[np.ndarray, list[np.ndarray]]]) -> Iterator[np.ndarray]:
     """Each matrix's vectors in their first order. A batch is freed as soon as it has been handed on."""
+    release_memory()
     while trained:
         vectors, parts = trained.pop(0)
         for rows in parts:
@@ -167,13 +172,12 @@ def _train_stripe(
     """Train one group of words on the blocks that are its alone in this round."""
     group, rng = task
     lines = (0,) * (ids.shape[2] // LINE)
+    words = [vectors[group_words(grid, group, len(vectors))].reshape(-1, LINE) for _, vectors, _ in work]
     if round_number % grid.size == 0:
-        for _, vectors, _ in work:
-            start, end = (-(-len(vectors) * edge // grid.size) for edge in (group, group + 1))
-            shrink(vectors[start:end].reshape(-1, LINE), np.float32(np.exp(-_PENALTY * rate)))
+        for some in words:
+            shrink(some, np.float32(np.exp(-_PENALTY * rate)))
     for block in range((group + round_number) % grid.size, grid.blocks, grid.size):
         cell, seeds = group * grid.blocks + block, rng.bit_generator.random_raw(len(work))
         for index in seeds.argsort():
-            cells, vectors, _ = work[index]
-            rows = vectors.reshape(-1, LINE), ids[block].reshape(-1, LINE)
+            cells, rows = work[index].cells, (words[index], ids[block].reshape(-1, LINE))
             train_cell(cells, cell, *rows, noise[block], np.float32(rate), seeds[index], lines)

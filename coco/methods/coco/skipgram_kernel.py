@@ -30,8 +30,8 @@ def train_cell(
 ) -> None:
     """For each pair of word w and ID a, one step up log σ(w·a) + Σ log σ(−w·n), for negatives n = b, c, d.
 
-    Overwrites rows of `words` and `ids`. `lines` has an item for each row of a vector: a tuple's length is a
-    constant to the compiler, which then unrolls the loops.
+    Overwrites the group's `words` and the block's `ids`. `lines` has an item for each row of a vector: a
+    tuple's length is a constant to the compiler, which then unrolls the loops.
     """
     size, mask = len(lines), np.uint64(NOISE - 1)
     word_rows, id_rows, steps = (
