@@ -57,7 +57,7 @@ class Excerpt:
     def cut(self, first: int, last: int) -> "Excerpt":
         """The sentences `first:last`."""
         bounds = self.bounds.clip(first, last) - first
-        kept = np.flatnonzero(np.diff(bounds))
+        kept = np.flatnonzero(np.diff(bounds)).tolist()
         sentences = (column[first:last] for column in (self.rows, self.starts, self.lengths))
         return Excerpt([self.editions[run] for run in kept], np.append(bounds[kept], bounds[-1]), *sentences)
 
@@ -131,5 +131,5 @@ def _partners(
     np.add(diagonal, slots.repeat(text.lengths, axis=1), out=columns.T)
     columns += shifts
     columns *= strengths > 0
-    ends = np.arange(0, columns.size + 1, len(lengths), np.int32)
+    ends = np.arange(0, columns.size + 1, len(lengths), dtype=np.int32)
     return csr_array((strengths.ravel() / np.float32(FULL), columns.ravel(), ends), (len(columns), size))
