@@ -24,6 +24,7 @@ from coco.space.space import Space
 from coco.space.vectors import unit
 
 _LINES = 300  # trained for the average word, over all epochs, unless `epochs` is given
+_RATE = 0.3  # N(t)'s: most of its IDs have few lines, and the usual rate leaves them near their random start
 _SHUFFLES = 15  # of each concept's line, for gensim, unless `epochs` is given
 _JOIN = 0.6  # share of a concept's members that a word must be linked to
 
@@ -60,7 +61,7 @@ def nt(
     entries = np.ones(len(linked), np.float32), (linked, concept[linked])
     targets = csr_array(entries, (len(concept), concept.max() + 1))
     weights = graph.same @ graph.edges.T @ normalize(targets, "l1", axis=0)
-    return _space(graph, targets.maximum(weights), seed, dimensions, epochs, trainer)
+    return _space(graph, targets.maximum(weights), seed, dimensions, epochs, trainer, _RATE)
 
 
 def sample(
@@ -149,7 +150,13 @@ def _distinct_rows(matrix: csr_array) -> np.ndarray:
 
 
 def _space(
-    graph: Graph, members: csr_array, seed: int, dimensions: int, epochs: int | None, trainer: str
+    graph: Graph,
+    members: csr_array,
+    seed: int,
+    dimensions: int,
+    epochs: int | None,
+    trainer: str,
+    rate: float | None = None,
 ) -> Space:
     """Train on `members`, words × concepts. A word in no concept goes among its linked pivot words."""
     corpus, outside = graph.links.corpus, np.flatnonzero(np.diff(members.indptr) == 0)
@@ -160,7 +167,7 @@ def _space(
         vectors = _on_shuffled_lines(members, seed, dimensions, training["epochs"], training["rate"])
     else:
         usual_epochs = int(np.ceil(_LINES * (members.shape[0] - len(outside)) / members.sum()))
-        training = resolve(dimensions, epochs or usual_epochs)
+        training = resolve(dimensions, epochs or usual_epochs, rate)
         vectors = unit(skipgram(members, seed=seed, **training))
     vectors[outside] = graph.counts[outside] @ (graph.same.T @ vectors)
     settings = {**graph.settings, **training, "share_in_concepts": round(1 - len(outside) / len(vectors), 3)}
