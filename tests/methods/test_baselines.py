@@ -74,6 +74,11 @@ def test_pivots_never_outnumber_the_editions(method):
     assert space.settings["pivots"] == ["eng", "deu", "fra"]
 
 
+def test_a_language_is_a_pivot_twice_only_when_the_others_have_run_out():
+    corpus = Corpus.from_texts({"eng-a": ["a a a"] * 4, "eng-b": ["b b"] * 4, "deu": ["c d"] * 4})
+    assert coco.train(corpus, "nt", pivots=2, epochs=1).settings["pivots"] == ["eng-a", "deu"]
+
+
 @pytest.mark.parametrize("method", ["nt", "sample"])
 def test_editions_that_are_not_pivots_meet(method):
     space = coco.train(planted.cipher_corpus(4), method, pivots=["eng", "deu"])

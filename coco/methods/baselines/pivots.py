@@ -15,6 +15,7 @@ from coco.alignment.links import Links
 from coco.alignment.pivots import choose_pivots
 from coco.concepts.anymalign import induce_concepts
 from coco.corpus.corpus import Corpus
+from coco.corpus.languages import language_of
 from coco.methods.coco.method import concept_lines
 from coco.methods.coco.skipgram import resolve, skipgram
 from coco.methods.common import choose_min_count, make_space, row_spans, vocabulary_size
@@ -135,7 +136,10 @@ def _link_counts(links: Links, name: str, pivot: str) -> csr_array:
 def _pivot_names(corpus: Corpus, pivots: int | Sequence[str]) -> list[str]:
     if isinstance(pivots, int | np.integer):
         require_at_least(1, pivots=pivots)
-        chosen = choose_pivots(corpus, pivots)
+        ranked = choose_pivots(corpus, len(corpus.editions))
+        full = corpus.well_covered()
+        best = {language_of(name): name for name in reversed(ranked) if name in full}
+        chosen = sorted(ranked, key=lambda name: name not in best.values())[:pivots]  # new languages first
     else:
         chosen = [corpus.edition(name) for name in (pivots.split(",") if isinstance(pivots, str) else pivots)]
         require_at_least(1, pivots=len(chosen))
