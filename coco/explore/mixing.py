@@ -58,7 +58,7 @@ def mixing(links: Links, source: str) -> Arrays:
       occurrences of one would come back as the other if translated there and back (`mixed`), and the
       `overlap` of their renderings, from 0 to 1 (Bhattacharyya's coefficient).
     """
-    return links.derived.get(f"pairs of {source}", "", lambda: _gather(links, source))
+    return links.derived.get(f"mixing of {source}", "", lambda: _gather(links, source))
 
 
 def _gather(links: Links, source: str) -> Arrays:

@@ -4,6 +4,8 @@ Such a form tends to be short and common, to be part of the other forms, and to 
 pivots. One rare word shows little of that, so each form also gets the habits of all that end or begin alike.
 """
 
+from collections.abc import Iterator
+
 import numba
 import numpy as np
 
@@ -12,6 +14,7 @@ from coco.lexicon.pairs import Pairs, Spellings, edges
 
 _EDGES = (-1, -3, 2)  # the last letter, the last three, and the first two
 _GOVERNORS = 150  # the commonest words, among which are those that call for a case or a mood
+_CHUNK = 1_000_000  # tokens
 
 
 def headword_evidence(
@@ -80,10 +83,20 @@ def _company(part: Edition, spellings: Spellings) -> list[np.ndarray]:
     signs = [5 * np.bincount(tokens[part.offsets[:-1][part.lengths > 0]], minlength=forms)]
     commonness = np.log(part.counts) - np.average(np.log(part.counts), weights=part.counts)
     ending = edges(spellings, -1)
-    for own, beside in ((tokens[1:], tokens[:-1]), (tokens[:-1], tokens[1:])):
-        cell = ending[own] * _GOVERNORS + np.minimum(beside, _GOVERNORS - 1)
-        met = np.bincount(cell, minlength=(ending.max() + 1) * _GOVERNORS).reshape(-1, _GOVERNORS)
+    for side in ((tokens[1:], tokens[:-1]), (tokens[:-1], tokens[1:])):
+        met = np.zeros((ending.max() + 1, _GOVERNORS), int)
+        for _, _, cell in _in_chunks(*side, ending):
+            met += np.bincount(cell, minlength=met.size).reshape(met.shape)
         expected = np.outer(met.sum(axis=1), met.sum(axis=0)) / len(tokens)
-        governed = np.log((met + 2) / (expected + 2)).clip(0).ravel()
-        signs += [np.bincount(own, commonness[beside], forms), np.bincount(own, 3 * governed[cell], forms)]
+        governed, sums = np.log((met + 2) / (expected + 2)).clip(0).ravel(), np.zeros((2, forms))
+        for own, beside, cell in _in_chunks(*side, ending):
+            sums += np.bincount(own, commonness[beside], forms), np.bincount(own, 3 * governed[cell], forms)
+        signs += list(sums)
     return [sign / (part.counts + 1) for sign in signs]
+
+
+def _in_chunks(own: np.ndarray, beside: np.ndarray, ending: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
+    """Some tokens, their neighbours, and a number for each one's ending with its neighbour."""
+    for start in range(0, len(own), _CHUNK):
+        here, there = own[start : start + _CHUNK], beside[start : start + _CHUNK]
+        yield here, there, ending[here] * _GOVERNORS + np.minimum(there, _GOVERNORS - 1)
