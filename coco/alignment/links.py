@@ -161,9 +161,10 @@ class Links:
         counts = csr_array((len(part.vocabulary), firsts[-1]), dtype=np.float32)
         for rows in _chunks(np.arange(len(self.corpus)), _CHUNK):
             places, _, partners, strengths = self._anchors(edition, rows)
-            words = np.empty(partners.T.shape, np.int32)
+            words = np.zeros(partners.T.shape, np.int32)
             for column, pivot in enumerate(pivots):
-                words[:, column] = firsts[column] + pivot.tokens[partners[column]]
+                if len(pivot.tokens):  # a token without a partner has strength 0, whichever word it gets
+                    words[:, column] = firsts[column] + pivot.tokens[partners[column]]
             ends = np.arange(len(places) + 1, dtype=np.int32)
             linked = csr_array(
                 (strengths.T.ravel(), words.ravel(), ends * len(pivots)), (len(places), firsts[-1])

@@ -7,7 +7,7 @@ and their stems. The counts leave out the cell's own link, so that a rare word c
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.cpython.unsafe import numbers
 
 from coco.alignment.batches import LONGEST, Batch
 from coco.alignment.experience import Experience, Habits
@@ -27,6 +27,7 @@ _ROOT = F(0.2)  # the share of the geometric mean in a link; the product alone a
 _FLATTEN, _FAR = 0.6, 0.002  # a power and a floor for the jumps, whose raw counts make the chain too rigid
 _FAINT = F(2e-3)  # a weaker link is not counted
 _CANDIDATE = F(0.1)  # the least probability that is reported
+_lowest_bit: Any = numbers.trailing_zeros
 
 
 class Candidates(NamedTuple):
@@ -70,7 +71,7 @@ def align_batch(
         _side(source, batch.source, earlier.source if earlier else None),
         _side(target, batch.target, earlier.target if earlier else None),
     )
-    words, letters = [side.words for side in sides], [source.letters, target.letters]
+    words, letters = (sides[0].words, sides[1].words), (source.letters, target.letters)
     pairs = number_pairs(batch.groups, *words, *letters, earlier.links if earlier else None)
     forward, backward = on_cache_line(2, pairs.cells.shape[1] // LANES, LANES)
     cells = _Cells(forward, backward, pairs.cells, pairs.prior if earlier else pairs.prior + pairs.faint)
@@ -236,7 +237,7 @@ def _recount(cells: _Cells, rows: slice, m: int, n: int, old: np.ndarray) -> tup
             store(old, cell, link - load(old, cell))
             changed = nonzero(load(old, cell))  # most links are 0 both times
             while changed:
-                lane = trailing_zeros(changed)
+                lane = _lowest_bit(changed)
                 changed &= changed - 1
                 for level in range(len(pairs)):
                     cells.counts[pairs[level, U(lane * m * n + cell)]] += old[U(cell), U(lane)]
@@ -275,7 +276,7 @@ def _candidates(
                 p, q = cell_row + i * n + j, cell_row + j * m + i
                 found = nonzero(above(load(cells.forward, p) + load(cells.backward, q), 2 * _CANDIDATE, 0))
                 while found:
-                    lane = trailing_zeros(found)
+                    lane = _lowest_bit(found)
                     found &= found - 1
                     places[0, size], places[1, size] = source[e_row + i, lane], target[f_row + j, lane]
                     places[2, size] = sentences[group, lane]

@@ -50,7 +50,9 @@ def faint_link(m: int, n: int) -> F:
 
 
 @kernel
-def _uses(groups: np.ndarray, e: np.ndarray, f: np.ndarray) -> tuple[np.ndarray, ...]:
+def _uses(
+    groups: np.ndarray, e: np.ndarray, f: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Where each source word's uses begin, those uses, their faint links, and `f` sentence by sentence.
 
     A use is the word's first cell, and the start and length of its target sentence.

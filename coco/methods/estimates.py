@@ -12,14 +12,15 @@ from coco.plumbing.parallel import thread_count
 LONG = 30_000_000  # tokens; a smaller corpus trains in a few minutes, and in memory
 REGRESSION_SENTENCES = 60_000  # consensus samples a larger corpus for its regression; links use all of it
 ADVICE = "Use fewer editions, sentences or dimensions"
-_LIBRARIES = 400_000_000
-_FITTING = 40  # for each token of the longest edition, while two are aligned and fitted
+_LIBRARIES = 550_000_000
+_WORKING = 40  # for each token of an edition that is being worked on
+_MOST_CONCEPTS = 400_000
 PANEL = 20  # editions, unless the user chooses otherwise
 _LINKS = 2 * PIVOTS  # for each token
 _PAIRED = 50  # tokens that a token meets in its sentence's translation, in a wordy edition
 _CONCEPTS = 5  # for each token
 _HEADERS = 50_000  # the manifest, and what each file says of itself
-_MARGIN = 1.35  # for passing copies, and for what the allocator holds back
+_MARGIN = 1.2  # for passing copies, and for what the allocator holds back
 _WORD = 80  # for its spelling, its count and the working arrays with a row for each
 
 
@@ -35,6 +36,10 @@ def _token_bytes(corpus: Corpus) -> int:
 
 def _tokens(corpus: Corpus) -> int:
     return sum(len(part.tokens) for part in corpus.parts.values())
+
+
+def _longest(corpus: Corpus) -> int:
+    return max((len(part.tokens) for part in corpus.parts.values()), default=0)
 
 
 def _repeated_words(corpus: Corpus) -> int:
@@ -62,33 +67,36 @@ def saved_bytes(corpus: Corpus, method: str, dimensions: int) -> int:
 
 
 def memory_bytes(corpus: Corpus, method: str, dimensions: int) -> int:
-    """The peak of a training run."""
-    return int(_MARGIN * _array_bytes(corpus, method, dimensions))
-
-
-def _array_bytes(corpus: Corpus, method: str, dimensions: int) -> int:
-    """Every method holds the corpus. All but consensus hold a second form of it, and every vector."""
+    """The peak of a training run. The sizes were fitted to measured peaks, with a margin."""
     words = sum(len(part.vocabulary) for part in corpus.parts.values())
     text = sum(part.text_bytes[0] for part in corpus.parts.values())
-    held = _LIBRARIES + _WORD * words + text + _token_bytes(corpus)
-    if method == "consensus":
-        if _tokens(corpus) < LONG:  # a long run puts each fitted edition on disk
-            held += vector_bytes(corpus, method, dimensions)
-        return held + _consensus_work(corpus, dimensions)
-    rows = _repeated_words(corpus)
+    work = (
+        _consensus_work(corpus, dimensions)
+        if method == "consensus"
+        else _skipgram_work(corpus, method, dimensions, words)
+    )
+    return int(_MARGIN * (_LIBRARIES + _WORD // 2 * words + text + _token_bytes(corpus) + work))
+
+
+def _skipgram_work(corpus: Corpus, method: str, dimensions: int, words: int) -> float:
+    """The larger of two stages: sampling concepts, and training with a second form of the corpus."""
+    tokens, rows = _tokens(corpus), _repeated_words(corpus)
+    members = 0 if method == "sid" else 1.1 * np.clip(tokens, 2e6, 30e6)  # of all concepts
     if method == "coco":  # about a third of the words seen once are in a concept
         rows += (words - rows) // 3
-    if method in ("coco", "sid"):
-        rows += len(corpus)
-    return held + _token_bytes(corpus) + 4 * dimensions * rows
+    vectors = dimensions * (
+        (2.5 if method in ("coco", "sid", "cid") else 4) * rows + 4.6 * (len(corpus) + _MOST_CONCEPTS)
+    )
+    sampling = 5 * tokens + 8 * thread_count() * words + 50 * members
+    return max(sampling, 7 * tokens + 10 * members + vectors + _WORKING * _longest(corpus))
 
 
 def _consensus_work(corpus: Corpus, dimensions: int) -> int:
     """The panel's bags of words, and on each thread an edition that is being aligned or fitted."""
-    parts, rows = corpus.parts.values(), min(len(corpus), REGRESSION_SENTENCES)
-    tokens = max((len(part.tokens) for part in parts), default=0)
+    parts, rows, tokens = corpus.parts.values(), min(len(corpus), REGRESSION_SENTENCES), _longest(corpus)
     words = max((len(part.vocabulary) for part in parts), default=0)
-    panel = _FITTING * min(len(parts), PANEL) * tokens * rows // max(len(corpus), 1)
+    panel = _WORKING * min(len(parts), PANEL) * tokens * rows // max(len(corpus), 1)
     aligning = batches_at_once() * CELL_BYTES * min(_PAIRED * tokens, CELLS)
-    fitting = min(thread_count(), len(parts)) * 16 * dimensions * (rows + words)
-    return panel + _FITTING * tokens + max(aligning, fitting)
+    fitting = min(thread_count(), len(parts)) * dimensions * (16 * rows + 10 * words)
+    fitted = vector_bytes(corpus, "consensus", dimensions) if _tokens(corpus) < LONG else 0  # or else on disk
+    return panel + _WORKING * tokens + max(aligning, fitting) + fitted

@@ -1,5 +1,7 @@
 """What each word of an edition is linked to in the pivots, by form and by lexeme."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 from scipy.sparse import block_diag, csr_array, hstack
 
@@ -8,6 +10,7 @@ from coco.lexicon.lexemes import lexemes_of
 from coco.space.linear import strongest
 
 _COMPANIONS = 8
+_LATEST: WeakKeyDictionary[Links, tuple[str, csr_array]] = WeakKeyDictionary()  # words and meanings both ask
 
 
 def form_profiles(links: Links, edition: str) -> csr_array:
@@ -15,14 +18,19 @@ def form_profiles(links: Links, edition: str) -> csr_array:
 
     A form with no link to another edition takes the pivot words that share most of its sentences.
     """
+    latest = _LATEST.get(links)
+    if latest is None or latest[0] != edition:
+        latest = _LATEST[links] = edition, _with_companions(links, edition)
+    return latest[1].copy()
+
+
+def _with_companions(links: Links, edition: str) -> csr_array:
     part, profiles = links.corpus[edition], csr_array(links.profiles(edition), dtype=np.float32)
     profiles.eliminate_zeros()
-    unlinked = np.flatnonzero(
-        np.diff(profiles.indptr) <= (edition in links.pivots)
-    )  # a pivot's form links to itself
-    if not len(unlinked):
+    alone = np.diff(profiles.indptr) <= (edition in links.pivots)  # a pivot's form links to itself
+    if not alone.any():
         return profiles
-    places = np.flatnonzero(np.isin(part.tokens, unlinked, kind="table"))
+    unlinked, places = np.flatnonzero(alone), np.flatnonzero(alone[part.tokens])
     rows = np.unique(np.searchsorted(part.offsets, places, side="right") - 1)
     sentences, pivots = part.matrix(rows)[:, unlinked].T, [links.corpus[name] for name in links.pivots]
     shared = hstack([sentences @ pivot.matrix(rows) for pivot in pivots], format="coo")

@@ -96,11 +96,11 @@ def _clues(part: Edition, rows: np.ndarray, marks: np.ndarray) -> tuple[np.ndarr
     Every row has a random mark. A sentence's vector sums the marks of the other rows that have its words,
     so it means the same in every language.
     """
-    matrix, present = part.matrix(rows), part.lengths[rows] > 0
+    matrix, present = part.matrix(rows), part.offsets[rows + 1] > part.offsets[rows]
     matrix.data[:] = 1
     spread = np.bincount(matrix.indices, minlength=matrix.shape[1])
+    matrix, spread = matrix[:, spread > 1], spread[spread > 1]
     weights = (np.log((present.sum() + 1) / (spread + 1)) / np.sqrt(spread + 1)).astype(np.float32)
-    weights[spread < 2] = 0
     mean = present.astype(np.float32) @ marks / np.float32(max(1, present.sum()))
     words = multiply(csr_array(matrix.T), marks) - spread.astype(np.float32)[:, None] * mean
     matrix.data[:] = weights[matrix.indices]

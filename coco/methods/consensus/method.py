@@ -32,6 +32,7 @@ from coco.methods.joint.minilm import Unreachable
 from coco.methods.joint.pretrained import origin_name
 from coco.plumbing.derived import Derived
 from coco.plumbing.errors import CocoError, require_at_least
+from coco.plumbing.memory import release_memory
 from coco.plumbing.parallel import thread_map
 from coco.space.space import Space
 from coco.space.targets import Targets
@@ -74,6 +75,7 @@ def consensus(
 
     links = Links(corpus, Derived(folder))
     prepare_pivots(links, recipe)
+    release_memory()
     sentences = _sentences(panel, rows, recipe)
     settings = asdict(recipe) | {"pivots": list(panel)}
     if lesson:
@@ -81,7 +83,9 @@ def consensus(
         sentences = teach_sentences(lesson, sentences, links, rows, seed)
         settings["teacher"] = origin_name(teacher)
     targets = Targets(rows, encode(sentences))
+    release_memory()
     by_edition = fit_editions(corpus.editions, recipe, targets, links, folder)
+    release_memory()
     return Space(corpus, by_edition, settings=settings, targets=targets, derived=links.derived)
 
 
