@@ -22,7 +22,6 @@ from clock import clocked, say, timed
 from visitor import Queries, answer, open_page
 
 import coco
-from backend.library import describe
 from coco import default_edition, explore
 
 TARGETS = 20  # editions to translate into
@@ -39,7 +38,7 @@ def train(corpus: Path, method: str, folder: Path) -> None:
     tokens = sum(len(part.tokens) for part in coco.load(folder).corpus.parts.values())
     print(f"{folder.name}: {tokens / 1e6:.0f} million tokens in {seconds:.0f} s", end=", ")
     print(f"{1e6 * seconds / tokens:.2f} µs each, {usage.ru_maxrss * 1024 / 1e9:.1f} GB of memory", end=", ")
-    print(f"{describe(folder).size / 1e9:.1f} GB saved", flush=True)
+    print(f"{sum(path.stat().st_size for path in folder.iterdir()) / 1e9:.1f} GB saved", flush=True)
 
 
 def use(folder: Path) -> None:
