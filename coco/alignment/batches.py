@@ -25,6 +25,7 @@ def batches(source_offsets: np.ndarray, target_offsets: np.ndarray) -> list[np.n
     """The sentences that both editions have, in even samples that are each ready for `lay_out`."""
     pieces = _pieces(source_offsets, target_offsets)
     count = -(-int(pieces[:, 1] @ pieces[:, 3]) // CELLS)
+    pieces = pieces.astype(np.int32 if pieces.max(initial=0) < 2**31 else np.int64)  # many wait their turn
     return [pieces[number::count] for number in range(count)]
 
 
@@ -48,7 +49,7 @@ def _starts(sizes: np.ndarray) -> np.ndarray:
 
 def lay_out(pieces: np.ndarray) -> Batch:
     """Sort into bands by source length, and each band by target length, so that groups need few pads."""
-    pieces = pieces[np.argsort(pieces[:, 1], kind="stable")]
+    pieces = pieces[np.argsort(pieces[:, 1], kind="stable")].astype(np.int64)
     band = np.arange(len(pieces)) // (LANES * max(1, int((len(pieces) / LANES) ** 0.5 / 2)))
     pieces = pieces[np.lexsort((pieces[:, 3], band))]
     lanes = np.pad(pieces, ((0, -len(pieces) % LANES), (0, 0))).reshape(-1, LANES, 5)

@@ -45,9 +45,8 @@ class Links:
     corpus: Corpus
     derived: Derived = field(default_factory=Derived)
     _among_pivots: dict[str, Arrays] = field(default_factory=dict, init=False, repr=False)
-    _profiles: dict[str, csr_array] = field(
-        default_factory=dict, init=False, repr=False
-    )  # pivots, and one more
+    # The pivots' profiles, and the latest other edition's.
+    _profiles: dict[str, csr_array] = field(default_factory=dict, init=False, repr=False)
     _lock: Lock = field(default_factory=Lock, init=False, repr=False)
 
     def __reduce__(self) -> tuple[type["Links"], tuple[Corpus, Derived]]:

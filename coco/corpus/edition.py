@@ -68,7 +68,7 @@ class Edition:
     def text_bytes(self) -> tuple[int, int]:
         """The size of the text as it is held, and unpacked."""
         if isinstance(self.read_text, Packed):
-            return len(self.read_text.data), self.read_text.size
+            return self.read_text.held, self.read_text.size
         return self.text.nbytes, self.text.nbytes
 
     @cached_property

@@ -1,17 +1,34 @@
-"""The sentences of a large corpus, compressed in memory. Training needs only its tokens."""
+"""The sentences of a large corpus, compressed and put aside. Training needs only its tokens."""
 
-from dataclasses import dataclass
+import weakref
+from pathlib import Path
+from tempfile import SpooledTemporaryFile, gettempdir
+from threading import Lock
 
 import numpy as np
 import pyarrow as pa
 
+from coco.plumbing.atomic import writing
+
 _BLOCK = 2048  # sentences that are compressed together
+_IN_MEMORY = 20_000_000  # bytes; more go to a temporary file
 
 
-@dataclass(frozen=True, eq=False)
 class Packed:
-    data: bytes  # an Arrow file. In many small pieces, it would pin the freed memory between them
-    size: int  # in bytes, unpacked
+    """An Arrow file of `size` bytes of text."""
+
+    def __init__(self, data: bytes, size: int) -> None:
+        self.size, self.held = size, len(data) if len(data) <= _IN_MEMORY else 0
+        self._file, self._lock = SpooledTemporaryFile(_IN_MEMORY), Lock()  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        with writing(Path(gettempdir())):
+            self._file.write(data)
+            self._file.flush()
+
+    def __reduce__(self) -> tuple[type["Packed"], tuple[bytes, int]]:
+        with self._lock:
+            self._file.seek(0)
+            return Packed, (self._file.read(), self.size)
 
     def __call__(self) -> pa.Array:
         return self._unpack()
@@ -23,11 +40,11 @@ class Packed:
         return text.take((np.cumsum(needed) - 1)[rows // _BLOCK] * _BLOCK + rows % _BLOCK)
 
     def _unpack(self, blocks: list[int] | None = None) -> pa.Array:
-        file = pa.ipc.open_file(self.data, options=pa.ipc.IpcReadOptions(use_threads=False))
-        chosen = range(file.num_record_batches) if blocks is None else blocks
-        return pa.chunked_array(
-            [file.get_batch(block)[0] for block in chosen], file.schema[0].type
-        ).combine_chunks()
+        with self._lock:
+            file = pa.ipc.open_file(self._file, options=pa.ipc.IpcReadOptions(use_threads=False))
+            chosen = range(file.num_record_batches) if blocks is None else blocks
+            pieces = [file.get_batch(block)[0] for block in chosen]
+        return pa.chunked_array(pieces, file.schema[0].type).combine_chunks()
 
 
 def pack(text: pa.Array) -> Packed:

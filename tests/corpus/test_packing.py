@@ -46,9 +46,11 @@ def test_a_large_corpus_trains_alike_with_its_text_packed(tmp_path, monkeypatch,
         (tmp_path / "in" / f"{name}.txt").write_text("\n".join(sentences), encoding="utf-8")
     plain = coco.train(coco.read_corpus(tmp_path / "in"), method, output=tmp_path / "plain")
     monkeypatch.setattr(assembly, "_PACKED", 0)
+    monkeypatch.setattr("coco.corpus.packing._IN_MEMORY", 100)
     corpus = coco.read_corpus(tmp_path / "in")
     packed = coco.train(corpus, method, output=tmp_path / "packed")
     assert all(part.is_packed and "text" not in vars(part) for part in corpus.parts.values())
     for name in texts:
         assert packed.corpus[name].text.equals(plain.corpus[name].text)
         assert np.array_equal(packed.vectors(name), plain.vectors(name))
+        assert pickle.loads(pickle.dumps(corpus[name])).text.to_pylist() == texts[name]

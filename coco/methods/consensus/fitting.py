@@ -88,12 +88,10 @@ def _fit(recipe: Recipe, targets: Targets, pivots: Links, alone: bool, job: tupl
     An edition that has the cores `alone` is linked and regressed at the same time.
     """
     name, part = job
-    steps = (
-        partial(_link_arrays, pivots.beside(name, part), name, recipe),
-        partial(regression_arrays, part, recipe, targets),
-    )
-    linked, regressed = thread_map(call, steps) if alone else map(call, steps)
-    return linked | regressed
+    regress = partial(regression_arrays, part, recipe, targets)
+    link = partial(_link_arrays, pivots.beside(name, part), name, recipe)
+    regressed, linked = thread_map(call, [regress, link]) if alone else (regress(), link())
+    return regressed | linked
 
 
 def _link_arrays(links: Links, name: str, recipe: Recipe) -> dict[str, np.ndarray]:

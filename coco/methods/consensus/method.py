@@ -74,6 +74,7 @@ def consensus(
     folder = stages(corpus, recipe, list(panel), taught, size=vector_bytes(corpus, "consensus", dimensions))
 
     links = Links(corpus, Derived(folder))
+    release_memory()
     prepare_pivots(links, recipe)
     release_memory()
     sentences = _sentences(panel, rows, recipe)
