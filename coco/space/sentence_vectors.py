@@ -17,9 +17,15 @@ def damped(bags: csr_array) -> csr_array:
     return bags.sqrt()
 
 
-def softened(vectors: np.ndarray) -> np.ndarray:
-    """Regression vectors with their lengths drawn together, so that no one word carries a sentence."""
-    return vectors * np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9) ** np.float32(-0.3)
+def soften(vectors: np.ndarray) -> np.ndarray:
+    """Draw the lengths of regression vectors together, so that no one word carries a sentence.
+
+    It works in place, since a large vocabulary's vectors take a gigabyte, and returns the new lengths.
+    """
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    factors = lengths.clip(1e-9) ** np.float32(-0.3)
+    vectors *= factors[:, None]
+    return lengths * factors
 
 
 class Regression:
@@ -40,7 +46,9 @@ class Regression:
         features = self.spelling.features(words)
         used = np.unique(features.indices)
         by_feature = csr_array(self.spelling.known[:, used].T) @ self._by_word
-        return softened(features[:, used] @ by_feature), self.spelling.familiar(words)
+        vectors = features[:, used] @ by_feature
+        soften(vectors)
+        return vectors, self.spelling.familiar(words)
 
 
 @lru_cache(maxsize=4)

@@ -10,19 +10,20 @@ import numpy as np
 
 from coco.alignment.links import Links
 from coco.corpus.edition import Edition
-from coco.lexicon.index import store_index
+from coco.lexicon.index import LONG, store_index
 from coco.lexicon.lexemes import prepare_lexemes
 from coco.methods.checkpoints import each_once
 from coco.methods.consensus.ridge import Kernel, ridge, tiles
 from coco.plumbing.cluster import spread_map
 from coco.plumbing.derived import Arrays
 from coco.plumbing.errors import CocoError
+from coco.plumbing.memory import release_memory
 from coco.plumbing.parallel import thread_map
 from coco.plumbing.sparse import multiply
 from coco.space.contexts import pivot_contexts
 from coco.space.link_vectors import link_mixtures, pivot_axes, with_link_vectors
 from coco.space.meaning import meaning_mixtures
-from coco.space.sentence_vectors import damped, softened
+from coco.space.sentence_vectors import damped, soften
 from coco.space.spelling import Spelling
 from coco.space.targets import Targets
 from coco.space.vectors import Duals, WordVectors, unit
@@ -77,9 +78,13 @@ def regression_arrays(part: Edition, recipe: Recipe, targets: Targets) -> dict[s
     # Rounding errors add up in common words, and shift all sentences alike. The centre must take that out.
     factors = np.divide(duals.scales, kernel.scales, out=np.zeros_like(duals.scales), where=kernel.scales > 0)
     rounded = duals.levels(solution.shape[1]) * factors[:, None]
-    words = softened(np.hstack([kernel.words(tile) for tile in tiles(rounded)]))
+    words, done = np.empty((len(part.vocabulary), solution.shape[1]), np.float32), 0
+    for tile in tiles(rounded):
+        words[:, done : done + tile.shape[1]] = kernel.words(tile)
+        done += tile.shape[1]
+    weights = soften(words)
     centre = unit(multiply(kernel.bags, words)).sum(axis=0) / np.float32(len(present) + 2)
-    return duals.to_arrays() | {"centres": centre, "weights": np.linalg.norm(words, axis=1)}
+    return duals.to_arrays() | {"centres": centre, "weights": weights}
 
 
 def _fit(recipe: Recipe, targets: Targets, pivots: Links, alone: bool, job: tuple[str, Edition]) -> Arrays:
@@ -91,6 +96,8 @@ def _fit(recipe: Recipe, targets: Targets, pivots: Links, alone: bool, job: tupl
     regress = partial(regression_arrays, part, recipe, targets)
     link = partial(_link_arrays, pivots.beside(name, part), name, recipe)
     regressed, linked = thread_map(call, [regress, link]) if alone else (regress(), link())
+    if len(part.tokens) > LONG:
+        release_memory()
     return regressed | linked
 
 
