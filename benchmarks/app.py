@@ -38,6 +38,7 @@ QUERIES = {
     "align": "find",
 }
 VISITORS = 20
+AGAIN = ForwardMsg.FINISHED_EARLY_FOR_RERUN  # as when a job ends, and the page is drawn anew
 
 
 def time_queries(page: Page, url: str, queries: Queries, repeats: int) -> None:
@@ -80,7 +81,7 @@ def visit(url: str, queries: Queries, pause: float, until: float) -> list[tuple[
             request.rerun_script.query_string = f"{settings}&{urlencode({key: queries.draw(key)})}"
             start = time.perf_counter()
             socket.send(request.SerializeToString())
-            while reply.WhichOneof("type") != "script_finished":
+            while reply.WhichOneof("type") != "script_finished" or reply.script_finished == AGAIN:
                 received += (data := socket.recv(120, decode=False))
                 reply.ParseFromString(data)
             sound = b'header class="page"' in received and b"went wrong" not in received

@@ -48,6 +48,9 @@ def test_co_co_is_one_click_away_even_before_it_is_trained(visit, home):
     app = visit("translate").button(key="switch-method").click().run()
     assert "Training Co+Co" in app.words
     assert app.finish().selectbox(key="view-space").value == "planted-coco"
+    first, twin = (coco.load(home / "spaces" / name) for name in ("planted", "planted-coco"))
+    assert all(twin.derived.has("links", name) for name in first.editions)
+    assert twin.align("eng", "deu").equals(first.align("eng", "deu"))
 
 
 def test_every_page_copes_with_one_sentence_and_no_english(visit, home):
