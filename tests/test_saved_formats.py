@@ -1,6 +1,7 @@
 """Folders in `saved/` were written by the release that brought their format, and are never written again.
 
 They come from `cipher_corpus(2, 80, 30)`. The classifier tells whether a text has meaning 0 or meaning 1.
+`consensus-2-long` is saved as editions of millions of tokens are, with an index and uncompressed text.
 """
 
 import shutil
@@ -16,12 +17,13 @@ SAVED = Path(__file__).parent / "saved"
 TEXTS = cipher_texts(3, 80, 30)
 
 
-@pytest.mark.parametrize("name", ["consensus-1", "coco-1", "consensus-2", "coco-2"])
+@pytest.mark.parametrize("name", ["consensus-1", "coco-1", "consensus-2", "consensus-2-long", "coco-2"])
 def test_a_saved_space_opens_whole(name):
     space = coco.load(SAVED / name)
     assert accuracy(space, meanings=range(20)) == 1
     assert space.corpus["deu"].text.to_pylist() == TEXTS["deu"]
     assert space.search(TEXTS["eng"][7], "eng", "deu", k=1).text[0] == TEXTS["deu"][7]
+    assert space.translate(spell(3, "eng"), "eng", "deu").word[0] == spell(3, "deu")
 
 
 @pytest.mark.parametrize("version", [1, 2])
