@@ -20,7 +20,7 @@ _LINKS = 2 * PIVOTS  # for each token
 _PAIRED = 50  # tokens that a token meets in its sentence's translation, in a wordy edition
 _CONCEPTS = 5  # for each token
 _HEADERS = 50_000  # the manifest, and what each file says of itself
-_MARGIN = 1.2  # for passing copies, and for what the allocator holds back
+_MARGIN = 1.35  # for passing copies, and for what the allocator holds back
 _WORD = 80  # for its spelling, its count and the working arrays with a row for each
 
 
