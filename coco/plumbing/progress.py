@@ -5,7 +5,8 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 Listener = Callable[[str, int, int | None], None]
@@ -32,12 +33,20 @@ def track(items: Iterable[T], label: str, total: int | None = None) -> Iterator[
         yield from items  # a step of some larger work, which has its own bar
         return
     if listener is None:
-        from tqdm import tqdm
-
         hidden = False if "ipykernel" in sys.modules else None  # None hides the bar outside a terminal
-        yield from tqdm(items, label, total, leave=False, delay=1, disable=hidden)
+        yield from _bar()(items, label, total, leave=False, delay=1, disable=hidden)
         return
     listener(label, 0, total)
     for done, item in enumerate(items, 1):
         yield item
         listener(label, done, total)
+
+
+@cache
+def _bar() -> Any:
+    """tqdm with its own lock. The usual one is shared with forked processes, which may die holding it."""
+    from tqdm import tqdm
+
+    bar: Any = type("Bar", (tqdm,), {})
+    bar.set_lock(threading.RLock())
+    return bar
