@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 
 .PHONY: install app lab test test-browser test-notebooks lint docs
@@ -30,8 +30,6 @@ docs: .venv/installed
 	$(BIN)/python docs/make_api.py
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 14) else \
-		"Coco needs Python 3.11 to 3.13. Name one: make PYTHON=python3.13 ...")'
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml | $(BIN)/python

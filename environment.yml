@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11,<3.14
+  - python=3.13
   - pip
   # pyproject.toml is the one list of libraries: jupyterlab, streamlit, plotly, umap-learn, gensim, pandas...
   - pip:

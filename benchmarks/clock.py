@@ -3,14 +3,11 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
 
 import numpy as np
 
-T = TypeVar("T")
 
-
-def clocked(work: Callable[[], T]) -> tuple[T, float]:
+def clocked[T](work: Callable[[], T]) -> tuple[T, float]:
     """The result, and the seconds that it took."""
     start = time.perf_counter()
     return work(), time.perf_counter() - start

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -19,7 +19,6 @@ from ui.inputs import menu
 from ui.markup import plural, show, tag
 from ui.work import running, start_job
 
-T = TypeVar("T")
 DEFAULT = "consensus"  # the method that the app opens on, and that takes drafts
 ANSWERS = 300  # remembered for each space
 METHOD_NAMES = {"consensus": "Consensus", "coco": "Co+Co", "sid": "S-ID", "cid": "C-ID"}
@@ -91,7 +90,7 @@ def close(saved: Saved | SavedClassifier) -> None:
             subject.close()
 
 
-def ask(function: Callable[..., T], *arguments: Any, of: Saved | SavedClassifier | None = None) -> T:
+def ask[T](function: Callable[..., T], *arguments: Any, of: Saved | SavedClassifier | None = None) -> T:
     """`function(space, *arguments)`, remembered for all visitors. Do not change the result."""
     opened = _open(of or current())
     answer = opened.answers(f"{name_of(function)}{arguments!r}")

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from threading import Lock
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -23,8 +23,6 @@ from coco.plumbing.cluster import clustered, spread_map
 from coco.plumbing.derived import Arrays, Derived
 from coco.plumbing.parallel import thread_map
 from coco.plumbing.records import let_go
-
-R = TypeVar("R")
 
 _CHUNK = 50_000  # sentences
 
@@ -75,7 +73,7 @@ class Links:
         if names:
             list(self.each(_link, names, "Linking words"))
 
-    def each(
+    def each[R](
         self, work: Callable[["Links", str], R], editions: Sequence[str], label: str | None = None
     ) -> Iterator[R]:
         """`work(links, edition)` for each edition, on all cores or on the cluster.
@@ -198,7 +196,7 @@ def _link(links: Links, edition: str) -> None:
     links._stored(edition)
 
 
-def _apart(
+def _apart[R](
     work: Callable[[Links, str], R], pivots: Links, job: tuple[str, Edition, dict[str, Arrays]]
 ) -> tuple[R, dict[str, Arrays]]:
     name, edition, known = job

@@ -14,7 +14,7 @@ def _code_points(text: str) -> np.ndarray:
 def ngram_sizes(words: Sequence[str]) -> range:
     """The sizes that carry about 12 to 21 bits: 3 to 5 letters of an alphabet, 1 or 2 Chinese characters."""
     counts = np.bincount(_code_points("".join(words)))
-    shares = counts[counts > 0] / max(counts.sum(), 1)
+    shares = counts[counts > 0] / max(int(counts.sum()), 1)
     bits = max(-float(shares @ np.log2(shares)), 4.0)
     return range(max(1, round(11.5 / bits)), max(2, round(21 / bits)) + 1)
 

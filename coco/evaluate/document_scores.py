@@ -122,7 +122,7 @@ def _seen_documents(training: Corpus, corpus: Corpus, labels: pd.DataFrame, sour
 def _fit_regression(texts: list[str], answers: list[str], source: str, space: Space) -> Any:
     from sklearn.linear_model import LogisticRegression
 
-    regression = LogisticRegression(C=10, max_iter=1000, class_weight="balanced")
+    regression = LogisticRegression(alpha=0.1, max_iter=1000, class_weight="balanced")
     return regression.fit(space.embed(texts, source), answers)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -18,9 +17,6 @@ from coco.plumbing.paths import bundled
 from coco.space.space import Space
 from coco.space.trained import Editions
 from coco.space.translator import Translator
-
-P = TypeVar("P")
-R = TypeVar("R")
 
 
 def bundled_table(name: str) -> pd.DataFrame:
@@ -74,7 +70,7 @@ def as_tokens(corpus: Corpus, edition: str, words: Iterable[str]) -> list[str]:
     return [word.strip() for word in " ".join(tokens).split(BREAK)[:-1]]
 
 
-def across(
+def across[P, R](
     model: Translator,
     source: str,
     targets: list[str],
@@ -90,7 +86,7 @@ def across(
     return list(spread_map(partial(_score_one, model, source, prepare, score, prepared), targets, label))
 
 
-def _score_one(
+def _score_one[P, R](
     model: Translator,
     source: str,
     prepare: Callable[[Space], P],

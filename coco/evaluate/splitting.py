@@ -35,8 +35,8 @@ def split(
     sizes = np.bincount(groups)
     held = np.zeros(len(sizes), bool)
     held[groups[[corpus.rows[sentence] for sentence in set(including) & corpus.rows.keys()]]] = True
-    lacking = wanted - sizes[held].sum()
-    for group in groups[np.random.default_rng(seed).permutation(len(corpus))]:
+    lacking = wanted - int(sizes[held].sum())
+    for group in groups[np.random.default_rng(seed).permutation(len(corpus))].tolist():
         if lacking <= 0:
             break
         if not held[group] and sizes[group] <= lacking:

@@ -168,7 +168,8 @@ def _divisions(words: np.ndarray, editions: pd.DataFrame) -> list[np.ndarray]:
     Each common word of each edition proposes to set its occurrences apart. All words then vote on
     each occurrence, and the proposals that the most families bear out are chosen.
     """
-    owner, word = np.nonzero([np.bincount(row + 1, minlength=len(row) + 2)[1:] >= _FEWEST for row in words])
+    uses = np.array([np.bincount(row + 1, minlength=len(row) + 2)[1:] for row in words])
+    owner, word = np.nonzero(uses >= _FEWEST)
     linked = (words[owner] >= 0).astype(np.float32)
     used = (words[owner] == word[:, None]).astype(np.float32)
     rate = used.sum(axis=1, keepdims=True) / linked.sum(axis=1, keepdims=True).clip(1)

@@ -4,14 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 from uuid import uuid4
 
 from coco.plumbing.errors import CocoError
 from coco.plumbing.parallel import in_order, thread_map, with_progress
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 _PATIENCE = 10  # seconds to wait for a scheduler, and for its first worker
 
@@ -51,7 +48,7 @@ def clustered() -> bool:
     return _client.get() is not None
 
 
-def spread_map(function: Callable[[T], R], items: Iterable[T], label: str | None = None) -> Iterator[R]:
+def spread_map[T, R](function: Callable[[T], R], items: Iterable[T], label: str | None = None) -> Iterator[R]:
     """`thread_map`, or the same on the cluster if there is one. `function` must not change shared state."""
     client = _client.get()
     if client is None:
@@ -59,7 +56,7 @@ def spread_map(function: Callable[[T], R], items: Iterable[T], label: str | None
     return with_progress(_remotely(client, function, items), items, label)
 
 
-def _remotely(client: Any, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+def _remotely[T, R](client: Any, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     import cloudpickle
     from distributed import KilledWorker
 
@@ -85,7 +82,7 @@ def _large_tasks() -> Any:
     return dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"})
 
 
-def _run(item: bytes, function: Callable[[Any], R]) -> R:
+def _run[R](item: bytes, function: Callable[[Any], R]) -> R:
     import cloudpickle
     from threadpoolctl import threadpool_limits
 

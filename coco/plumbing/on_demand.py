@@ -3,15 +3,13 @@
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from coco.plumbing.records import Record
 
-T = TypeVar("T")
-
 
 @dataclass(frozen=True, eq=False)
-class Saved(Generic[T]):
+class Saved[T]:
     """The value that `build` makes of a record. `about` is its entry in the manifest."""
 
     record: Record
@@ -23,7 +21,7 @@ class Saved(Generic[T]):
         return memo[self] if self in memo else memo.setdefault(self, self.build(self.record))
 
 
-class OnDemand(Mapping[str, T]):
+class OnDemand[T](Mapping[str, T]):
     """A mapping in which some values are still on disk."""
 
     def __init__(self, entries: Mapping[str, T | Saved[T]]) -> None:
@@ -47,7 +45,7 @@ class OnDemand(Mapping[str, T]):
         return len(self.entries)
 
 
-def unread(values: Mapping[str, T]) -> dict[str, T | Saved[T]]:
+def unread[T](values: Mapping[str, T]) -> dict[str, T | Saved[T]]:
     """The entries of a mapping, without reading those that are on disk."""
     if isinstance(values, ChainMap):
         return {name: entry for part in reversed(values.maps) for name, entry in unread(part).items()}

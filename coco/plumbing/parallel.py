@@ -4,13 +4,9 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
 from coco.plumbing.errors import CocoError
 from coco.plumbing.progress import track
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 def thread_count() -> int:
@@ -21,7 +17,7 @@ def thread_count() -> int:
     return int(setting)
 
 
-def thread_map(function: Callable[[T], R], items: Iterable[T], label: str | None = None) -> Iterator[R]:
+def thread_map[T, R](function: Callable[[T], R], items: Iterable[T], label: str | None = None) -> Iterator[R]:
     """Yield `function(item)` for each item, computed on threads, with progress if there is a `label`.
 
     Only a few items run ahead of the reader, so memory stays flat and Ctrl-C waits for those alone.
@@ -29,11 +25,11 @@ def thread_map(function: Callable[[T], R], items: Iterable[T], label: str | None
     return with_progress(_on_threads(function, items), items, label)
 
 
-def with_progress(results: Iterator[R], items: Iterable[T], label: str | None) -> Iterator[R]:
+def with_progress[R, T](results: Iterator[R], items: Iterable[T], label: str | None) -> Iterator[R]:
     return track(results, label, len(items) if isinstance(items, Sized) else None) if label else results
 
 
-def in_order(submit: Callable[[T], Future[R]], items: Iterable[T], ahead: int) -> Iterator[R]:
+def in_order[T, R](submit: Callable[[T], Future[R]], items: Iterable[T], ahead: int) -> Iterator[R]:
     """The results of the futures that `submit` makes, with at most `ahead` waiting."""
     pending: deque[Future[R]] = deque()
     for item in items:
@@ -44,7 +40,7 @@ def in_order(submit: Callable[[T], Future[R]], items: Iterable[T], ahead: int) -
         yield pending.popleft().result()
 
 
-def _on_threads(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+def _on_threads[T, R](function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     pool = ThreadPoolExecutor(thread_count())
     try:
         yield from in_order(lambda item: pool.submit(function, item), items, 2 * thread_count())

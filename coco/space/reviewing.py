@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,6 @@ from coco.space.trained import Trained
 if TYPE_CHECKING:
     from coco.review.drafts import DraftCheck
 
-S = TypeVar("S", bound=Trained)
 
 # coco.review is imported on use, so that opening a space does not load its kernels.
 
@@ -38,7 +37,7 @@ def review(space: Trained, edition: str | Corpus, beside: str | None = None) -> 
     return with_decisions(space, suspects.review(space.links, edition, beside))
 
 
-def beside_draft(space: S, draft: Corpus) -> tuple[S, str]:
+def beside_draft[S: Trained](space: S, draft: Corpus) -> tuple[S, str]:
     """The space with a draft's text, and the draft's name. A review needs no vectors, so none are fitted."""
     from coco.review.drafts import with_draft
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import asdict, fields
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -33,8 +33,6 @@ from coco.space.targets import Targets
 from coco.space.trained import Trained
 from coco.space.vectors import WordVectors
 
-S = TypeVar("S", bound=Trained)
-
 SPACES = Store("space", format=2)
 MANIFEST = SPACES.marker
 is_space, read_manifest = SPACES.holds, SPACES.manifest
@@ -50,13 +48,15 @@ def save(space: Trained, folder: str | Path) -> None:
                 shutil.copyfile(space.folder / _DECISIONS, new)
 
 
-def load(kind: type[S], folder: str | Path) -> S:
+def load[S: Trained](kind: type[S], folder: str | Path) -> S:
     manifest, reader = SPACES.open(folder)
     with reading(reader.folder / MANIFEST):
         return read_space(kind, manifest, reader)
 
 
-def update(kind: type[S], folder: str | Path, change: Callable[[S], S], output: str | Path | None) -> S:
+def update[S: Trained](
+    kind: type[S], folder: str | Path, change: Callable[[S], S], output: str | Path | None
+) -> S:
     read_manifest(folder)  # so that a mistyped name makes no folder
     with SPACES.locked(output or folder):
         save(change(load(kind, folder)), output or folder)
@@ -175,7 +175,7 @@ def _vector_record(vectors: WordVectors) -> dict[str, Any]:
     return {"words": words, **vectors.to_arrays()}
 
 
-def read_space(kind: type[S], manifest: Manifest, reader: Reader) -> S:
+def read_space[S: Trained](kind: type[S], manifest: Manifest, reader: Reader) -> S:
     """The inverse of `write_space`, given the manifest with its format and files."""
     record: Callable[[Places], Record] = partial(Record, reader)
     if manifest["format"] == 1:

@@ -106,7 +106,7 @@ def test_the_baselines_agree_with_scikit_learn():
     rows, y = rng.poisson(1, (50, 6)).astype(np.float32), np.arange(50) % 3
     truth = np.eye(3, dtype=np.float32)[y]
     for ours, theirs in (
-        (logistic, LogisticRegression(C=2, tol=1e-8)),
+        (logistic, LogisticRegression(alpha=0.5, tol=1e-8)),
         (naive_bayes, MultinomialNB(alpha=0.5)),
     ):
         weights, bias = ours(rows, truth, False, 0.5)

@@ -22,14 +22,14 @@ def folder(tmp_path_factory):
 
 def test_a_pipeline_fitted_on_one_language_reads_another(folder):
     space, (german, answers) = coco.load(folder), labelled("deu", seed=1)
-    pipeline = make_pipeline(coco.Embedder(space), LogisticRegression(C=10)).fit(*labelled("eng"))
+    pipeline = make_pipeline(coco.Embedder(space), LogisticRegression(alpha=0.1)).fit(*labelled("eng"))
     assert pipeline.score(german, answers) > 0.9
     assert np.allclose(pipeline[0].transform(german), space.embed(german, "deu"))
     assert pipeline[0].set_output(transform="pandas").transform(german).columns[0] == "coco0"
 
 
 def test_a_loaded_space_goes_to_other_processes(folder):
-    pipeline = make_pipeline(coco.Embedder(coco.load(folder), "eng"), LogisticRegression(C=10))
+    pipeline = make_pipeline(coco.Embedder(coco.load(folder), "eng"), LogisticRegression(alpha=0.1))
     assert cross_val_score(pipeline, *labelled("eng"), cv=2, n_jobs=2, error_score="raise").min() > 0.9
 
 
