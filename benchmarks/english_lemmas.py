@@ -17,6 +17,7 @@ meet met|pay paid|run ran|sleep slept|strike struck|swear swore sworn|throw thre
 understand understood|weep wept|catch caught|fight fought|sing sang|shine shone|steal stole|tear tore torn
 wear wore|show shown|sow sown|overcome overcame|die dying|lie lying|spend spent|man men|woman women
 child children|wife wives|foot feet|tooth teeth|loaf loaves|thief thieves|wolf wolves|ox oxen
+this these|that those|who whom whose|a an|yourself yourselves
 """
 _ENDINGS = [
     ("(s)'|'s", r"\1"),

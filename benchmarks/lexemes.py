@@ -4,6 +4,7 @@
 
 FOLDER holds `lemmas-EDITION.tsv.gz` (form, lemma) for editions of the first space, and `dictionary.tsv`
 (edition, english, translation). Headwords are learnt from every space, so that they hold with other pivots.
+The shipped headwords are from HELFI with nt20, the demo and nt114, in that order.
 """
 
 import argparse
@@ -35,8 +36,8 @@ def read(path: Path) -> pd.DataFrame:
     return pd.read_csv(path, sep="\t", quoting=csv.QUOTE_NONE, keep_default_na=False)
 
 
-def fit(name: str, evidence: np.ndarray, loss: Loss, units: int, penalty: float) -> None:
-    """Put a newly fitted network in the place of the shipped one."""
+def fit(evidence: np.ndarray, loss: Loss, units: int, penalty: float, seed: int = 0) -> list[np.ndarray]:
+    """A network's hidden layer and output."""
     mean, spread = evidence.mean(axis=0), evidence.std(axis=0) + 1e-6
     inputs = np.column_stack([(evidence - mean) / spread, np.ones(len(evidence), np.float32)])
 
@@ -53,13 +54,13 @@ def fit(name: str, evidence: np.ndarray, loss: Loss, units: int, penalty: float)
         gradient = np.concatenate([inner.ravel(), slope @ active, [slope.sum()]])
         return value + penalty * flat @ flat, gradient + 2 * penalty * flat
 
-    start = np.random.default_rng(0).normal(0, 0.1, (inputs.shape[1] + 1) * units + 1)
+    start = np.random.default_rng(seed).normal(0, 0.1, (inputs.shape[1] + 1) * units + 1)
     hidden, output = layers(
         minimize(objective, start, jac=True, method="L-BFGS-B", options={"maxiter": 200}).x
     )
     hidden[:-1] /= spread[:, None]
     hidden[-1] -= mean @ hidden[:-1]
-    networks.weights()[name] = [hidden.round(4), output.round(4)]
+    return [hidden.round(4), output.round(4)]
 
 
 def fit_same_word(examples: list[Examples]) -> None:
@@ -69,7 +70,7 @@ def fit_same_word(examples: list[Examples]) -> None:
     def logistic(scores: np.ndarray) -> tuple[float, np.ndarray]:
         return weights @ (np.logaddexp(0, scores) - right * scores), weights * (expit(scores) - right)
 
-    fit("pair", evidence, logistic, 16, 5e-5)
+    networks.weights()["pair"] = fit(evidence, logistic, 16, 5e-5)
 
 
 def fit_choice(examples: list[Examples], groups: list[np.ndarray]) -> None:
@@ -86,7 +87,10 @@ def fit_choice(examples: list[Examples], groups: list[np.ndarray]) -> None:
             1 / total[group] - right / listed[group]
         )
 
-    fit("headword", evidence, softmax, 48, 6e-4)
+    # Single fits disagree about the commonest words, so the network is the mean of three, side by side.
+    hidden, outputs = zip(*(fit(evidence, softmax, 48, 6e-4, seed) for seed in range(3)), strict=True)
+    output = np.concatenate([*(own[:-1] for own in outputs), [sum(own[-1] for own in outputs)]]) / 3
+    networks.weights()["headword"] = [np.hstack(hidden), output]
 
 
 def b_cubed(lemma: np.ndarray, home: np.ndarray) -> float:
@@ -144,7 +148,7 @@ def fit_headwords(listed: list[tuple[Links, str, set[str]]], held_out: bool) -> 
         right = np.array([word in words for word in part.words])
         share = np.bincount(home, right)[home] / np.bincount(home)[home]
         mixed = (share > 0) & (share < 1)
-        weight = np.log(np.bincount(home, part.counts)[home[mixed]]) ** 2 / mixed.sum() ** 0.25
+        weight = np.log(np.bincount(home, part.counts)[home[mixed]]) ** 2.5 / mixed.sum() ** 0.25
         weight /= np.bincount(home, right)[home[mixed]]  # some dictionaries list inflections too
         examples.append((evidence[mixed], right[mixed], weight))
         groups.append(home[mixed])
@@ -161,7 +165,7 @@ def fit_headwords(listed: list[tuple[Links, str, set[str]]], held_out: bool) -> 
                 )
 
 
-def fit_all(spaces: list[Links], folder: Path, held_out: bool) -> None:
+def fit_all(spaces: list[Links], folder: Path, held_out: bool, pairs: bool) -> None:
     lemmas = {path.name[7:-7]: read(path) for path in sorted(folder.glob("lemmas-*.tsv.gz"))}
     words = {}
     for language, entries in read(WEIGHTS.with_name("dictionary.tsv"))[::2].drop(columns="vie").items():
@@ -179,7 +183,8 @@ def fit_all(spaces: list[Links], folder: Path, held_out: bool) -> None:
         for language in sorted((words.keys() & editions.keys()) - {"eng"}):
             tokens = links.corpus[editions[language]].tokenizer(" ".join(words[language]))
             listed.append((links, editions[language], set(tokens)))
-    fit_pairs(spaces[0], lemmas, held_out)
+    if pairs:
+        fit_pairs(spaces[0], lemmas, held_out)
     fit_headwords(listed, held_out)
     rounded = {
         name: [layer.astype(float).round(4).tolist() for layer in layers]
@@ -195,5 +200,7 @@ if __name__ == "__main__":
     parser.add_argument(
         "--held-out", action="store_true", help="also score each language by a fit without it"
     )
+    parser.add_argument("--headwords", action="store_true", help="keep the network that groups forms")
     arguments = parser.parse_args()
-    fit_all([coco.load(path).links for path in arguments.spaces], arguments.folder, arguments.held_out)
+    spaces = [coco.load(path).links for path in arguments.spaces]
+    fit_all(spaces, arguments.folder, arguments.held_out, not arguments.headwords)
