@@ -32,8 +32,8 @@ def colexifications(space: Space, source: str, languages: Languages = None, word
     (languages that have different words), kind and strength. The kind is "two meanings", "synonyms" (few
     languages tell them apart, or editions in their own language exchange them), "occasional" (editions
     mix them, but hardly a language as a rule), "derivation" (they have one stem, here or in many
-    languages) or "side by side" (they mostly occur together). Mixing alone gives a strength below 1. It is
-    raised for each family that has one word for two clearly distinct meanings, and a large family counts no
+    languages) or "side by side" (they mostly occur together). Mixing alone gives a strength below 1. More is
+    added for each family that has one word for two clearly distinct meanings, and a large family counts no
     more than a small one.
     `languages` names the language of editions whose own names do not, as in `places_of`. With a
     `word`, there are only its pairs, and it stands first.

@@ -6,6 +6,7 @@ from rapidfuzz.process import cpdist
 from scipy.sparse import csr_array
 
 from coco.corpus.ngrams import ngram_sizes
+from coco.explore.classes import class_likeness
 from coco.explore.sharing import DIFFERENT, ONE
 from coco.lexicon.index import Index
 from coco.plumbing.derived import Arrays
@@ -94,9 +95,15 @@ def kinds_and_strengths(
     overlap = sums.overlap / np.sqrt(sums.linked[first] * sums.linked[second] + 1e-3)
     mixed = np.sqrt(sums.squares / weight * _kinship(first, second, overlap)) * _WORTH[kinds]
     mixed *= 1 - at_home / 2
-    mixed *= (index.counts[first] * index.counts[second]) ** 0.15  # of two synonyms, the commoner leads
-    mixed /= mixed + (np.quantile(mixed, 0.9) if mixed.any() else 1)
-    return np.array(KINDS, object)[kinds], mixed * (1 + 5 * regular)
+    mixed *= index.counts[second] ** 0.25  # the rarer word bounds the evidence
+    # A stray link leads to a word nearby, which is seldom of the same class. Families need no such support.
+    in_class = mixed * np.exp(4 * class_likeness(index, first, second))
+    return np.array(KINDS, object)[kinds], _saturated(in_class, 0.95) + 8 * regular * _saturated(mixed, 0.9)
+
+
+def _saturated(values: np.ndarray, share: float) -> np.ndarray:
+    """In the same order, from 0 to 1, with this `share` of them below one half."""
+    return values / (values + np.quantile(values, share) + 1e-12) if len(values) else values
 
 
 def _kinship(first: np.ndarray, second: np.ndarray, overlap: np.ndarray) -> np.ndarray:

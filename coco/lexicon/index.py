@@ -113,7 +113,7 @@ class Index:
         return starts
 
     @cached_property
-    def _bigrams(self) -> tuple[np.ndarray, np.ndarray]:
+    def bigrams(self) -> tuple[np.ndarray, np.ndarray]:
         """The pairs of lexemes that stand side by side, as first × lexemes + second, and their counts."""
         part = self.part
         rows = np.arange(0, len(part.offsets) - 1, len(part.tokens) // _BIGRAM_TOKENS + 1)
@@ -124,14 +124,14 @@ class Index:
 
     def bigram_counts(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """How often each `second` lexeme follows each `first`."""
-        (pairs, counts), wanted = self._bigrams, first.astype(np.int64) * len(self.counts) + second
+        (pairs, counts), wanted = self.bigrams, first.astype(np.int64) * len(self.counts) + second
         at = np.searchsorted(pairs, wanted).clip(max=len(pairs) - 1)
         return counts[at] * (pairs[at] == wanted)
 
     @cached_property
     def bigram_totals(self) -> np.ndarray:
         """2 × lexemes: how often each is the first of a pair, and how often the second."""
-        (pairs, counts), size = self._bigrams, len(self.counts)
+        (pairs, counts), size = self.bigrams, len(self.counts)
         return np.array([np.bincount(side, counts, size) for side in np.divmod(pairs, size)])
 
     @cached_property
@@ -139,7 +139,7 @@ class Index:
         """2 × lexemes: whether all kinds of words follow each, as they do an article, and precede it."""
         size = len(self.counts)
         neighbours = np.array(
-            [np.bincount(side, minlength=size) for side in np.divmod(self._bigrams[0], size)]
+            [np.bincount(side, minlength=size) for side in np.divmod(self.bigrams[0], size)]
         )
         return neighbours >= max(_OPEN * np.count_nonzero(neighbours[0]), 10)
 

@@ -16,7 +16,7 @@ from coco.space.profiles import form_profiles, lexeme_profiles
 from coco.space.queries import Query, as_text, look_up
 from coco.space.teacher import Teacher
 from coco.space.trained import Trained
-from coco.space.vectors import WordVectors, positions, top, unit
+from coco.space.vectors import WordVectors, top, unit
 
 _TRANSLATIONS = 12  # pivot lexemes that give a lexeme its meaning
 _DOUBT = 0.2  # a lexeme seen n times keeps n / (n + this) of its cosines
@@ -44,7 +44,7 @@ def meaning_vectors(space: Trained, edition: str) -> WordVectors:
     part, lexemes = space.corpus[edition], lexemes_of(space.links, edition)
     counts = np.bincount(lexemes.of_form, space.word_vectors(edition).counts)
     mixtures = meaning_mixtures(space.links, edition)
-    headwords = part.vocabulary.take(positions(lexemes.headwords, part.vocabulary))
+    headwords = part.vocabulary.take(lexemes.heads)
     weights = np.log1p(len(space.corpus) / counts).astype(np.float32)
     centre = np.zeros(mixtures.basis.shape[1], np.float32)
     return WordVectors(headwords, counts.astype(np.int64), weights, lambda: mixtures, centre)

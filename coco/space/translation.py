@@ -37,6 +37,8 @@ def translate(space: Trained, word: str, source: str, target: Editions = None, k
 
     >>> space.translate("eternal life", "eng", "fra").word[0]
     'vie éternelle'
+    >>> space.translate("dieser", "deu", "eng").word[0]
+    'this'
     """
     columns = translation_columns(space, word, source, target, k)
     return pd.DataFrame({name: columns[name] for name in _COLUMNS})

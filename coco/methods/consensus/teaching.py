@@ -53,7 +53,7 @@ def read_lesson(origin: Any, corpus: Corpus, rows: np.ndarray) -> Lesson:
         sentences[present] = minilm(part.texts(rows[present]).to_pylist(), "MiniLM reads sentences")
     else:
         rarity = np.log1p(len(corpus) / part.counts).astype(np.float32)
-        sentences = unit(multiply(part.matrix()[rows].sqrt(), forms * rarity[:, None]))
+        sentences = unit(multiply(part.matrix(rows).sqrt(), forms * rarity[:, None]))
     return Lesson(name, forms, sentences, {word: row - centre for word, row in vocabulary.items()})
 
 
@@ -93,6 +93,6 @@ def _summed_contexts(links: Links, rows: np.ndarray) -> np.ndarray:
     """A centred unit row for each sentence: the context vectors of its words in the pivots, by rarity."""
     pivots, members = [links.corpus[name] for name in links.pivots], pivot_membership(links)
     rarity = np.log1p(len(links.corpus) / (np.concatenate([part.counts for part in pivots]) @ members))
-    bags = hstack([part.matrix()[rows].sqrt() for part in pivots], format="csr") @ members
+    bags = hstack([part.matrix(rows).sqrt() for part in pivots], format="csr") @ members
     sums = unit(multiply(bags, unit(pivot_contexts(links)) * rarity[:, None].astype(np.float32)))
     return unit(sums - sums.mean(axis=0))
