@@ -17,7 +17,6 @@ from backend.library import is_space
 from backend.uploads import by_name
 from coco import explore
 from coco.plumbing.paths import safe_name, shelve
-from coco.space.borrowing import with_links_of
 
 
 def _corpus(scratch: Path, source: str, reading: dict[str, Any]) -> coco.Corpus:
@@ -67,11 +66,10 @@ def train_space(
     scratch: Path, source: str, reading: dict[str, Any], name: str, **training: Any
 ) -> dict[str, Any]:
     """Train a space for the library."""
-    space = coco.train(_corpus(scratch, source, reading), output=scratch / "space", **training)
+    origin = coco.load(source) if is_space(source) else _corpus(scratch, source, reading)
+    space = coco.train(origin, output=scratch / "space", **training)
     notes = note_lines(space.corpus.notes)
     space.close()
-    if is_space(source):  # or its first page would align every edition again
-        coco.update(scratch / "space", lambda new: with_links_of(new, coco.load(source))).close()
     name = shelve(scratch / "space", name)
     return {
         "message": f"{name} is ready, and saved.",

@@ -1,5 +1,7 @@
 """What training takes, in bytes. The estimates err high, so that a job that starts can finish."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from coco.alignment.pivots import PIVOTS
@@ -7,21 +9,34 @@ from coco.alignment.sizes import CELL_BYTES, CELLS, batches_at_once
 from coco.corpus.corpus import Corpus
 from coco.corpus.edition import Edition
 from coco.lexicon.index import LONG as INDEXED
+from coco.methods.consensus.sizes import PANEL, REGRESSION_SENTENCES
 from coco.plumbing.parallel import thread_count
 
 LONG = 30_000_000  # tokens; a smaller corpus trains in a few minutes, and in memory
-REGRESSION_SENTENCES = 60_000  # consensus samples a larger corpus for its regression; links use all of it
 ADVICE = "Use fewer editions, sentences or dimensions"
 _LIBRARIES = 550_000_000
 _WORKING = 40  # for each token of an edition that is being worked on
 _MOST_CONCEPTS = 400_000
-PANEL = 20  # editions, unless the user chooses otherwise
 _LINKS = 2 * PIVOTS  # for each token
 _PAIRED = 50  # tokens that a token meets in its sentence's translation, in a wordy edition
 _CONCEPTS = 5  # for each token
 _HEADERS = 50_000  # the manifest, and what each file says of itself
 _MARGIN = 1.35  # for passing copies, and for what the allocator holds back
 _WORD = 80  # for its spelling, its count and the working arrays with a row for each
+
+
+class _Bytes(NamedTuple):
+    """What a stage holds for each token, and for each member of a concept."""
+
+    token: int
+    member: int
+
+
+_SAMPLING, _TRAINING = _Bytes(5, 50), _Bytes(7, 10)
+_MEMBERS = 2.2e6, 33e6  # the fewest and the most members of all concepts; between them, 1.1 a token
+# Bytes for each dimension:
+_SKIPGRAM_WORD, _OTHER_WORD, _ID = 2.5, 4, 4.6  # in training
+_FITTED_SENTENCE, _FITTED_WORD = 16, 10  # in the regression of one edition
 
 
 def _saved_text(part: Edition) -> int:
@@ -81,14 +96,13 @@ def memory_bytes(corpus: Corpus, method: str, dimensions: int) -> int:
 def _skipgram_work(corpus: Corpus, method: str, dimensions: int, words: int) -> float:
     """The larger of two stages: sampling concepts, and training with a second form of the corpus."""
     tokens, rows = _tokens(corpus), _repeated_words(corpus)
-    members = 0 if method == "sid" else 1.1 * np.clip(tokens, 2e6, 30e6)  # of all concepts
+    members = 0 if method == "sid" else np.clip(1.1 * tokens, *_MEMBERS)
     if method == "coco":  # about a third of the words seen once are in a concept
         rows += (words - rows) // 3
-    vectors = dimensions * (
-        (2.5 if method in ("coco", "sid", "cid") else 4) * rows + 4.6 * (len(corpus) + _MOST_CONCEPTS)
-    )
-    sampling = 5 * tokens + 8 * thread_count() * words + 50 * members
-    return max(sampling, 7 * tokens + 10 * members + vectors + _WORKING * _longest(corpus))
+    word = _SKIPGRAM_WORD if method in ("coco", "sid", "cid") else _OTHER_WORD
+    vectors = dimensions * (word * rows + _ID * (len(corpus) + _MOST_CONCEPTS))
+    sampling, training = (stage.token * tokens + stage.member * members for stage in (_SAMPLING, _TRAINING))
+    return max(sampling + 8 * thread_count() * words, training + vectors + _WORKING * _longest(corpus))
 
 
 def _consensus_work(corpus: Corpus, dimensions: int) -> int:
@@ -97,6 +111,6 @@ def _consensus_work(corpus: Corpus, dimensions: int) -> int:
     words = max((len(part.vocabulary) for part in parts), default=0)
     panel = _WORKING * min(len(parts), PANEL) * tokens * rows // max(len(corpus), 1)
     aligning = batches_at_once() * CELL_BYTES * min(_PAIRED * tokens, CELLS)
-    fitting = min(thread_count(), len(parts)) * dimensions * (16 * rows + 10 * words)
+    fitting = min(thread_count(), len(parts)) * dimensions * (_FITTED_SENTENCE * rows + _FITTED_WORD * words)
     fitted = vector_bytes(corpus, "consensus", dimensions) if _tokens(corpus) < LONG else 0  # or else on disk
     return panel + _WORKING * tokens + max(aligning, fitting) + fitted

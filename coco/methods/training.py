@@ -18,22 +18,29 @@ from coco.methods.estimates import ADVICE, memory_bytes, saved_bytes
 from coco.plumbing.atomic import check_replaceable
 from coco.plumbing.errors import CocoError, require_at_least
 from coco.plumbing.limits import require_disk, require_memory
+from coco.space.borrowing import with_links_of
 from coco.space.space import Space, load
 from coco.space.storage import MANIFEST
 
 
 def train(
-    corpus: Corpus, method: str = DEFAULT, seed: int = 0, *, output: str | Path | None = None, **settings: Any
+    corpus: Corpus | Space,
+    method: str = DEFAULT,
+    seed: int = 0,
+    *,
+    output: str | Path | None = None,
+    **settings: Any,
 ) -> Space:
     """Learn a space from `corpus`. `settings` go to the method, whose defaults suit the corpus.
 
     With `output`, the space is saved in that folder. Its disk is then checked before training, and a long run
     keeps its finished stages until the save has ended well. Whatever is left out is logged, and listed in
-    `space.left_out`.
+    `space.left_out`. A space in place of `corpus` gives its corpus, and lends its links to other methods.
 
     >>> coco.train(corpus.select(["eng", "deu"]), "coco", dimensions=32)
     <Space: coco, 2 editions, 32 dimensions>
     """
+    lender, corpus = (corpus, corpus.corpus) if isinstance(corpus, Space) else (None, corpus)
     if not isinstance(corpus, Corpus):
         raise CocoError("train takes a corpus. Read one first, with coco.read_corpus.")
     function = _function(method)
@@ -64,6 +71,8 @@ def train(
         with threadpool_limits(1, "blas"):
             space = function(corpus, seed=seed, **settings)
         space = replace(space, method=method, settings={**space.settings, "seed": seed}, checked=checked)
+        if lender is not None:
+            space = with_links_of(space, lender)
         if output is None:
             return space
         space.save(output)

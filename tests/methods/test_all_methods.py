@@ -122,3 +122,12 @@ def test_gaps_keep_the_sentences_aligned(method):
     space = train(Corpus.from_texts(texts), method)
     assert space.editions == ["eng", "deu"]
     assert method in BLIND or accuracy(space, "eng", "deu") >= 0.7
+
+
+def test_a_space_lends_its_corpus_and_links_to_another_method(tmp_path):
+    first = coco.train(planted.cipher_corpus(3, 200))
+    second = coco.train(first, "sid", output=tmp_path / "space")
+    fresh = coco.train(first.corpus, "sid")
+    assert all(second.derived.has("links", name) for name in first.editions)
+    assert second.align("eng", "deu").equals(fresh.align("eng", "deu"))
+    assert np.array_equal(second.vectors("deu"), fresh.vectors("deu"))

@@ -26,8 +26,9 @@ from coco.methods.consensus.fitting import (
     unpack,
 )
 from coco.methods.consensus.ridge import principal_sentences
+from coco.methods.consensus.sizes import PANEL, REGRESSION_SENTENCES
 from coco.methods.consensus.teaching import Lesson, read_lesson, teach_sentences, teach_words
-from coco.methods.estimates import PANEL, REGRESSION_SENTENCES, vector_bytes
+from coco.methods.estimates import vector_bytes
 from coco.methods.joint.minilm import Unreachable
 from coco.methods.joint.pretrained import origin_name
 from coco.plumbing.derived import Derived
