@@ -28,6 +28,7 @@ from coco.lexicon.learning import by_pivot_lexeme, foreign_profiles, groups_and_
 from coco.lexicon.pairs import Pairs, candidate_pairs, spellings_of, strongest_partners
 
 WEIGHTS = Path(__file__).parent.parent / "data" / "lexeme-weights.json"
+SECOND_BEST = 0.25  # the credit for a form that is only listed under an inflected English word, as "days"
 Examples = tuple[np.ndarray, np.ndarray, np.ndarray]  # evidence, answers and weights
 Loss = Callable[[np.ndarray], tuple[float, np.ndarray]]  # from scores to the loss and its gradient
 
@@ -74,7 +75,7 @@ def fit_same_word(examples: list[Examples]) -> None:
 
 
 def fit_choice(examples: list[Examples], groups: list[np.ndarray]) -> None:
-    """Raise the probability that a softmax over each group picks a listed form."""
+    """Raise the probability that a softmax over each group picks a listed form, weighted by its credit."""
     evidence, right, weights = map(np.concatenate, zip(*examples, strict=True))
     group = pd.factorize(np.concatenate([home * len(groups) + n for n, home in enumerate(groups)]))[0]
     weights = np.bincount(group, weights) / np.bincount(group)
@@ -138,18 +139,17 @@ def fit_pairs(links: Links, lemmas: dict[str, pd.DataFrame], held_out: bool) -> 
             print(f"{edition}: B-cubed {score}", "(held out)" if without else "")
 
 
-def fit_headwords(listed: list[tuple[Links, str, set[str]]], held_out: bool) -> None:
+def fit_headwords(listed: list[tuple[Links, str, dict[str, float]]], held_out: bool) -> None:
     """Learn from groups in which a dictionary lists some forms and not others. Common ones weigh most."""
     examples, groups = [], []
     for links, edition, words in listed:
         part, start = links.corpus[edition], time.process_time()
         home, evidence = groups_and_evidence(links, edition)
         print(f"{edition}: {len(home):,} forms in {time.process_time() - start:.2f} CPU seconds")
-        right = np.array([word in words for word in part.words])
-        share = np.bincount(home, right)[home] / np.bincount(home)[home]
-        mixed = (share > 0) & (share < 1)
+        right = np.array([words.get(word, 0.0) for word in part.words])
+        mixed = np.bincount(home, right != right[home])[home] > 0
         weight = np.log(np.bincount(home, part.counts)[home[mixed]]) ** 2.5 / mixed.sum() ** 0.25
-        weight /= np.bincount(home, right)[home[mixed]]  # some dictionaries list inflections too
+        weight /= np.bincount(home, right).clip(1)[home[mixed]]  # some dictionaries list inflections too
         examples.append((evidence[mixed], right[mixed], weight))
         groups.append(home[mixed])
     languages = [language_of(edition) for _, edition, _ in listed]
@@ -160,7 +160,7 @@ def fit_headwords(listed: list[tuple[Links, str, set[str]]], held_out: bool) -> 
             if without in (language, None):
                 chosen = pd.Series(networks.log_odds("headword", evidence)).groupby(home).idxmax()
                 print(
-                    f"{language}: {right[chosen].mean():.0%} of headwords are listed",
+                    f"{language}: {np.mean(right[chosen] > 0):.0%} of headwords are listed",
                     "(held out)" if without else "",
                 )
 
@@ -170,19 +170,25 @@ def fit_all(spaces: list[Links], folder: Path, held_out: bool, pairs: bool) -> N
     words = {}
     for language, entries in read(WEIGHTS.with_name("dictionary.tsv"))[::2].drop(columns="vie").items():
         words[str(language)] = {entry.split("|")[0] for entry in entries}
+    plain = set(english_lemmas(spaces[0].corpus[default_edition(spaces[0].corpus.editions)].words).values())
+    inflected = {}
     for edition, rows in read(folder / "dictionary.tsv").groupby("edition"):
-        words[language_of(str(edition))] = set(rows.translation)
+        words[language_of(str(edition))] = set(rows.translation[rows.english.isin(plain)])
+        if language_of(str(edition)) not in map(language_of, lemmas):
+            inflected[language_of(str(edition))] = set(rows.translation)
     words |= {language_of(edition): set(table.lemma) for edition, table in lemmas.items()}
     listed = []
     for links in spaces:
         english = default_edition(links.corpus.editions)
         found = pd.DataFrame(english_lemmas(links.corpus[english].words).items(), columns=["form", "lemma"])
         lemmas |= {english: found} if links is spaces[0] else {}
-        listed.append((links, english, set(found.lemma)))
+        listed.append((links, english, dict.fromkeys(found.lemma, 1.0)))
         editions = {language_of(edition): edition for edition in reversed(links.corpus.editions)}
         for language in sorted((words.keys() & editions.keys()) - {"eng"}):
-            tokens = links.corpus[editions[language]].tokenizer(" ".join(words[language]))
-            listed.append((links, editions[language], set(tokens)))
+            tokenizer = links.corpus[editions[language]].tokenizer
+            credit = dict.fromkeys(tokenizer(" ".join(inflected.get(language, ()))), SECOND_BEST)
+            credit |= dict.fromkeys(tokenizer(" ".join(words[language])), 1.0)
+            listed.append((links, editions[language], credit))
     if pairs:
         fit_pairs(spaces[0], lemmas, held_out)
     fit_headwords(listed, held_out)

@@ -36,7 +36,7 @@ def learn_lexemes(links: Links, edition: str) -> Arrays:
     if not len(part.tokens):
         return dict.fromkeys(["of_form", "headwords", "citation"], np.zeros(0, np.int32))
     home, evidence = groups_and_evidence(links, edition)
-    citation = log_odds("headword", evidence) + np.log(part.counts, dtype=np.float32) / 4  # settles near ties
+    citation = log_odds("headword", evidence) + np.log(part.counts, dtype=np.float32) / 2  # settles near ties
     order = np.lexsort((-citation, home))
     headwords = order[np.diff(home[order], prepend=-1) > 0]
     headwords = headwords[np.lexsort((headwords, -np.bincount(home, part.counts)[home[headwords]]))]

@@ -34,7 +34,7 @@ def naming_form(index: Index, starts: np.ndarray) -> int:
     counts = index.form_counts[forms]
     expected = counts * len(starts) / counts.sum()
     shortfall = np.log((uses + 0.2) / (expected + 0.2)).clip(max=0)
-    return int(forms[np.argmax(index.lexemes.citation[forms] + 2 * shortfall)])
+    return int(forms[np.argmax(index.lexemes.citation[forms] + 3 * shortfall)])
 
 
 def forms_at(index: Index, starts: np.ndarray, length: int) -> dict[str, int]:

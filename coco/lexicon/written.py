@@ -10,7 +10,7 @@ from coco.lexicon.index import Index
 from coco.lexicon.occurrences import spread
 
 _READ = 7  # occurrences that are read
-_AGREED = 3  # of them settle it
+_AGREED = 5  # votes settle it. Lower case has two, since a title such as King is capitalised half the time
 
 
 def written(index: Index, starts: np.ndarray, length: int = 1) -> str:
@@ -50,8 +50,9 @@ def _commonest(index: Index, starts: np.ndarray, length: int) -> tuple[str, bool
         begin, end = spans[first][0], spans[first + length - 1][1]
         inside = first > 0 and text[spans[first - 1][1] : begin].strip() in ("", "-")
         spelling = " ".join(text[begin:end].split())
-        votes[inside][spelling] += 1
-        if votes[inside][spelling] >= _AGREED and (inside or spelling == spelling.lower()):
+        lower = spelling == spelling.lower()
+        votes[inside][spelling] += 1 + lower
+        if votes[inside][spelling] >= _AGREED and (inside or lower):
             break
     return next(((counts.most_common(1)[0][0], inside) for inside, counts in votes.items() if counts), None)
 

@@ -93,6 +93,12 @@ def test_a_capital_that_only_opens_sentences_is_dropped():
     assert [form_counts(space, word, "eng").written[0] for word in ("BEHOLD", "paul")] == ["behold", "Paul"]
 
 
+def test_a_word_that_is_also_a_title_is_written_in_lower_case():
+    lines = [f"the {'King' if row < 16 else 'king'} {spell(row % 9, 'eng')}" for row in range(30)]
+    space = coco.train(coco.Corpus.from_texts({"eng": lines, "deu": lines[::-1]}))
+    assert form_counts(space, "king", "eng").written[0] == "king"
+
+
 def test_a_compound_is_not_the_translation_of_its_part():
     texts = planted.cipher_texts()
     for edition, lines in texts.items():
