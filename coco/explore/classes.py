@@ -1,4 +1,4 @@
-"""Word classes without a tagger: nouns stand beside the same grammar words as other nouns (Schütze 1995)."""
+"""Word classes without a tagger: nouns stand beside the same grammar words as other nouns."""
 
 import numpy as np
 from scipy.sparse import csr_array
