@@ -40,6 +40,8 @@ class Shift(NamedTuple):
 def find_shifts(corpus: Corpus, editions: Sequence[str] | None = None) -> list[Shift]:
     """The passages of `editions`, or of all, that are out of step with the rest of the corpus."""
     chosen = corpus if editions is None else corpus.select(editions)
+    if len(corpus) < _FEWEST:  # too few to judge, and SciPy's median overruns so short an input
+        return []
     support = sum(
         ((part.lengths > 0).astype(np.int32) for part in corpus.parts.values()), np.zeros(len(corpus))
     )
