@@ -77,7 +77,7 @@ def _as_text(vectors: np.ndarray, separator: str) -> Iterator[bytes]:
     """Each row's numbers, to six places. Arrow prints decimals several times faster than floats."""
 
     def lines(block: np.ndarray) -> list[bytes]:
-        millionths = pa.array(np.rint(block.ravel() * np.float64(1e6)).astype(np.int32))
+        millionths = pa.array(np.rint(block.ravel().astype(float) * 1e6).astype(np.int32))
         numbers = millionths.cast(pa.decimal128(10)).view(pa.decimal128(10, 6)).cast(pa.string())
         rows = pa.ListArray.from_arrays(np.arange(len(block) + 1, dtype=np.int32) * block.shape[1], numbers)
         return pc.binary_join(rows, separator).cast(pa.binary()).to_pylist()
