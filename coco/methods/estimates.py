@@ -1,7 +1,5 @@
 """What training takes, in bytes. The estimates err high, so that a job that starts can finish."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from coco.alignment.pivots import PIVOTS
@@ -23,16 +21,8 @@ _CONCEPTS = 5  # for each token
 _HEADERS = 50_000  # the manifest, and what each file says of itself
 _MARGIN = 1.35  # for passing copies, and for what the allocator holds back
 _WORD = 80  # for its spelling, its count and the working arrays with a row for each
-
-
-class _Bytes(NamedTuple):
-    """What a stage holds for each token, and for each member of a concept."""
-
-    token: int
-    member: int
-
-
-_SAMPLING, _TRAINING = _Bytes(5, 50), _Bytes(7, 10)
+_SAMPLED_TOKEN, _SAMPLED_MEMBER = 5, 50  # for each token, and each member of a concept, while sampling
+_TRAINED_TOKEN, _TRAINED_MEMBER = 7, 10  # and while training
 _MEMBERS = 2.2e6, 33e6  # the fewest and the most members of all concepts; between them, 1.1 a token
 # Bytes for each dimension:
 _SKIPGRAM_WORD, _OTHER_WORD, _ID = 2.5, 4, 4.6  # in training
@@ -101,8 +91,9 @@ def _skipgram_work(corpus: Corpus, method: str, dimensions: int, words: int) -> 
         rows += (words - rows) // 3
     word = _SKIPGRAM_WORD if method in ("coco", "sid", "cid") else _OTHER_WORD
     vectors = dimensions * (word * rows + _ID * (len(corpus) + _MOST_CONCEPTS))
-    sampling, training = (stage.token * tokens + stage.member * members for stage in (_SAMPLING, _TRAINING))
-    return max(sampling + 8 * thread_count() * words, training + vectors + _WORKING * _longest(corpus))
+    sampling = _SAMPLED_TOKEN * tokens + _SAMPLED_MEMBER * members + 8 * thread_count() * words
+    training = _TRAINED_TOKEN * tokens + _TRAINED_MEMBER * members + vectors + _WORKING * _longest(corpus)
+    return max(sampling, training)
 
 
 def _consensus_work(corpus: Corpus, dimensions: int) -> int:

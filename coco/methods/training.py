@@ -35,7 +35,7 @@ def train(
 
     With `output`, the space is saved in that folder. Its disk is then checked before training, and a long run
     keeps its finished stages until the save has ended well. Whatever is left out is logged, and listed in
-    `space.left_out`. A space in place of `corpus` gives its corpus, and lends its links to other methods.
+    `space.left_out`. A space in place of `corpus` lends its text, and its links to any method but consensus.
 
     >>> coco.train(corpus.select(["eng", "deu"]), "coco", dimensions=32)
     <Space: coco, 2 editions, 32 dimensions>
